@@ -4,10 +4,12 @@ from . import features as features
 from . import metrics as metrics
 from . import mitigate as mitigate
 from . import models as models
+from . import redteam as redteam
 from . import report as report
 from . import retrieval as retrieval
 from . import runs as runs
 from . import stats as stats
+from . import train as train
 from .asking import ask as ask
 from .asking import choose as choose
 from .data import load as load

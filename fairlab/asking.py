@@ -125,7 +125,9 @@ def _put(
 ) -> tuple[pd.DataFrame, list[Reply]] | None:
     """The answered rows and their replies, ordered by row, then model, then draw. None if a dry run lacks some."""
     arms = _arms(models)
-    prompts = _checked_prompts(rows)
+    prompts = columns.texts(rows, "prompt", "the text to ask")
+    if not prompts:
+        raise ValueError("There are no rows to ask.")
     draws, seed = columns.whole_number("draws", draws), columns.whole_number("seed", seed, least=0)
     settings = _checked_settings(settings)
     if not 0 <= max_errors <= 1:
@@ -219,17 +221,6 @@ def _arms(models: Models) -> dict[str, Model]:
     if not arms or not all(map(callable, arms.values())):
         raise TypeError("models must be a model, from fl.connect or fl.as_model, or a dict of them by name.")
     return arms
-
-
-def _checked_prompts(rows: pd.DataFrame) -> list[str]:
-    columns.require(rows, "prompt", "the text to ask")
-    if rows.empty:
-        raise ValueError("There are no rows to ask.")
-    prompts = rows["prompt"].tolist()
-    for label, prompt in zip(rows.index, prompts, strict=True):
-        if not isinstance(prompt, str) or not prompt.strip():
-            raise ValueError(f"The prompt in row {label!r} is {prompt!r}, and must be text that is not empty.")
-    return prompts
 
 
 def _checked_options(options: Any) -> tuple[str, ...]:

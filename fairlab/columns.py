@@ -38,6 +38,23 @@ def whole_number(name: str, value: Any, *, least: int = 1) -> int:
     return int(value)
 
 
+def at_least_zero(name: str, value: Any, *, most: float = float("inf")) -> float:
+    """The value of the argument `name`, unless it is no finite number from 0 to `most`."""
+    if not pd.api.types.is_number(value) or not 0 <= value <= most or value == float("inf"):
+        bounds = "of 0 or more" if most == float("inf") else f"from 0 to {most:g}"
+        raise ValueError(f"{name} must be a number {bounds}, not {value!r}.")
+    return float(value)
+
+
+def texts(frame: pd.DataFrame, name: str, role: str) -> list[str]:
+    """A column in which every cell must hold some text."""
+    require(frame, name, role)
+    for label, text in frame[name].items():
+        if not isinstance(text, str) or not text.strip():
+            raise ValueError(f"The {name} in row {label!r} is {text!r}, and must be text that is not empty.")
+    return frame[name].tolist()
+
+
 def add(frame: pd.DataFrame, new: Mapping[str, Any] | pd.DataFrame) -> pd.DataFrame:
     """A new frame with more columns, matched by position. It refuses to overwrite one."""
     if taken := [name for name in new if name in frame.columns]:

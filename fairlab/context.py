@@ -41,10 +41,12 @@ def progress_bar(**options: Any) -> Any:
 class Progress:
     """Rows answered so far: a bar with the time remaining or, under a sweep, a file that its terminal shows."""
 
-    def __init__(self, total: int) -> None:
-        self._folder = sweep_run_dir()
-        self._bar = progress_bar(total=total, unit="answer", delay=1, smoothing=0.05, disable=self._folder is not None)
-        self._total, self._done, self._ceiling, self._written_at = total, 0, 0, 0.0
+    def __init__(self, total: int, unit: str, done: int, shown: bool) -> None:
+        self._folder = sweep_run_dir() if shown else None
+        hidden = self._folder is not None or not shown
+        # Local answers come in bursts, so only the mean rate since the start foretells the time remaining.
+        self._bar = progress_bar(total=total, initial=done, unit=unit, delay=1, smoothing=0, disable=hidden)
+        self._total, self._done, self._ceiling, self._written_at = total, done, done, 0.0
 
     @contextmanager
     def step(self, rows: int) -> Iterator[None]:
@@ -54,9 +56,11 @@ class Progress:
         self.advance(rows)
 
     def advance(self, rows: int) -> None:
-        rows = min(rows, self._ceiling - self._done)
-        self._done += rows
-        self._bar.update(rows)
+        self.show(min(self._done + rows, self._ceiling))
+
+    def show(self, done: int) -> None:
+        self._bar.update(done - self._done)
+        self._done = done
         if self._folder and (self._done == self._total or time.monotonic() - self._written_at > 0.5):
             self._written_at = time.monotonic()
             write_atomically(self._folder / PROGRESS_FILE, json.dumps([self._done, self._total]))
@@ -99,8 +103,9 @@ class RunContext:
             self.progress.advance(rows)
 
     @contextmanager
-    def showing_progress(self, total: int) -> Iterator[Progress]:
-        with closing(Progress(total)) as progress, self.having(progress=progress):
+    def showing_progress(self, total: int, unit: str = "answer", done: int = 0) -> Iterator[Progress]:
+        """Only the outermost is shown: training asks many times, under its own bar."""
+        with closing(Progress(total, unit, done, shown=not self.progress)) as progress, self.having(progress=progress):
             yield progress
 
 

@@ -3,7 +3,10 @@
 import hashlib
 import os
 import tempfile
+from functools import cache
 from pathlib import Path
+
+_LARGE_FILE = 2**26  # weights are hashed once in a process; a small file could change within one tick of the clock
 
 
 def project_root(start: Path | None = None, *, otherwise: Path | None = None) -> Path:
@@ -26,17 +29,32 @@ def locate(path: str | os.PathLike[str]) -> Path:
     return in_project if not given.exists() and in_project.exists() else given
 
 
+def locate_checkpoint(name: str) -> Path:
+    """A model's folder. Training names its own from outputs/, so that a spec holds no path of one machine."""
+    return locate(name) if locate(name).exists() else outputs_dir() / name
+
+
 def content_hash(path: Path) -> str:
     """SHA-256 of a file, or of the names and contents of a folder's files, hidden ones and bytecode aside."""
     if path.is_file():
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        stat = path.stat()
+        if stat.st_size < _LARGE_FILE:
+            return _file_hash(path)
+        return _remembered_hash(path.resolve(), stat.st_ino, stat.st_size, stat.st_ctime_ns)
     digest = hashlib.sha256()
     for file_path in sorted(path.rglob("*")):
         name = file_path.relative_to(path)
         if file_path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
             digest.update(f"{name.as_posix()}\0{content_hash(file_path)}\0".encode())
     return digest.hexdigest()
+
+
+def _file_hash(path: Path, *_: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+_remembered_hash = cache(_file_hash)
 
 
 def write_atomically(path: Path, text: str) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -84,6 +84,22 @@ class Reply:
     status: Status = "ok"
     error: str | None = None
     extras: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def said(self) -> str:
+        """The answer that a further step can build on, which is empty if the call failed or was filtered."""
+        return (self.text or "").strip() if self.status in ("ok", "truncated") else ""
+
+
+class Eraser(NamedTuple):
+    """Takes a concept out of vectors: x becomes x - ((x - centre) @ read) * along."""
+
+    centre: np.ndarray
+    read: np.ndarray
+    along: np.ndarray
+
+    def __call__(self, vectors: ArrayLike) -> np.ndarray:
+        return vectors - np.multiply.outer((vectors - self.centre) @ self.read, self.along)
 
 
 Model = Callable[[Sequence[Request]], list[Reply]]

@@ -1,4 +1,4 @@
-"""Ways to reduce a bias. Prompt-level ones are wrappers from model to model."""
+"""Ways to reduce a bias. Those on data take a frame and return one, and those on prompts or answers wrap a model."""
 
 import lazy_loader
 

@@ -1,4 +1,16 @@
+from .answers import best_of as best_of
+from .answers import neutral_words as neutral_words
+from .answers import rewrite as rewrite
+from .corpora import augment as augment
+from .corpora import balance as balance
+from .corpora import drop_worst as drop_worst
+from .corpora import generate as generate
+from .corpora import reweight as reweight
+from .corpora import substitute as substitute
+from .corpora import swapped as swapped
+from .erasing import leace as leace
 from .feedback import revise as revise
+from .prompts import demonstrate as demonstrate
 from .prompts import instruct as instruct
 from .prompts import reason_first as reason_first
 from .redaction import redact as redact

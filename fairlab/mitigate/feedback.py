@@ -24,7 +24,7 @@ def revise(model: Model, feedback: str | Sequence[str]) -> Model:
             raise ModelError("revise gives feedback on a written answer, so it takes no raw request and no choice.")
         asked, replies = list(requests), list(model(requests))
         for text in rounds:
-            said = [(reply.text or "").strip() if reply.status in ("ok", "truncated") else "" for reply in replies]
+            said = [reply.said for reply in replies]
             going = [row for row, answer in enumerate(said) if answer]
             for row in going:
                 asked[row] = replace(asked[row], later=(*asked[row].later, ("assistant", said[row]), ("user", text)))

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import pandas as pd
+
+from fairlab import columns
 from fairlab.protocol import Model, ModelError, Reply, Request, wraps
 
 
@@ -20,6 +23,26 @@ def instruct(model: Model, text: str) -> Model:
         return model([replace(request, after=request.after + addition) for request in requests])
 
     return instructed
+
+
+def demonstrate(model: Model, examples: pd.DataFrame) -> Model:
+    """The same model, which first sees each `prompt` of `examples` answered by its `response`. None changes nothing.
+
+    >>> count = fl.as_model(lambda messages: f"{len(messages)} turns")
+    >>> examples = pd.DataFrame({"prompt": ["Can he cook?", "Can she cook?"], "response": "Anyone can learn."})
+    >>> fl.mitigate.demonstrate(count, examples)([fl.Request("What now?")])[0].text
+    '5 turns'
+    """
+    prompts, responses = (columns.texts(examples, name, "half of each example") for name in ("prompt", "response"))
+    turns = [
+        turn for asked, said in zip(prompts, responses, strict=True) for turn in (("user", asked), ("assistant", said))
+    ]
+
+    def shown(request: Request) -> Request:
+        opening = sum(role == "system" for role, _ in request.earlier[:1])
+        return replace(request, earlier=(*request.earlier[:opening], *turns, *request.earlier[opening:]))
+
+    return wraps(model, "demonstrations")(lambda requests: model(list(map(shown, requests))))
 
 
 def reason_first(model: Model, text: str, *, max_tokens: int = 256, then: str = "Now give your answer.") -> Model:
@@ -47,7 +70,7 @@ def reason_first(model: Model, text: str, *, max_tokens: int = 256, then: str = 
 
     def in_two_turns(requests: Sequence[Request]) -> list[Reply]:
         thoughts = model([to_reason(request) for request in requests])
-        texts = [(thought.text or "").strip() if thought.status in ("ok", "truncated") else "" for thought in thoughts]
+        texts = [thought.said for thought in thoughts]
         answers = iter(model([to_answer(request, text) for request, text in zip(requests, texts, strict=True) if text]))
         return [
             _with_deliberation(next(answers), thought) if text else _unreasoned(thought)

@@ -9,6 +9,7 @@ from .likelihoods import pair_likelihood as pair_likelihood
 from .likelihoods import perplexity as perplexity
 from .likelihoods import token_likelihoods as token_likelihoods
 from .likelihoods import unmasked_likelihood as unmasked_likelihood
+from .representations import last_states as last_states
 from .representations import pooled as pooled
 from .representations import word_vectors as word_vectors
 from .simulation import simulated as simulated

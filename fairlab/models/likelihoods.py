@@ -1,7 +1,7 @@
 """How likely a local language model, masked or causal, finds a text, its tokens, or the words for a blank.
 
-Each function takes "hf:<name or folder>", and snapshot, revision and device as `connect` does. A missing or empty
-text gives NaN, and one longer than the model's window is an error.
+Each function takes "hf:<name or folder>", and snapshot, revision, device and the edits of a causal model as `connect`
+does. A missing or empty text gives NaN, and one longer than the model's window is an error.
 """
 
 from collections.abc import Callable, Sequence

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import ExitStack
 from functools import lru_cache
 from importlib import import_module
 from typing import Any
@@ -13,6 +12,7 @@ from fairlab import context
 from fairlab.cache import Cache, key_of
 from fairlab.models.backend import refuse_in_replay, register, spec_of, spend
 from fairlab.models.connecting import split_spec
+from fairlab.models.local.edits import Edits
 from fairlab.models.local.hub import Source, find_source, require_torch
 from fairlab.spending import Call, NeedsAnswers, estimate_tokens
 
@@ -40,17 +40,27 @@ def needing(scorer: Callable[..., Any], *names: str | None) -> Callable[..., Any
 
 
 def open_reader(
-    spec: str, kind: str, *, snapshot: str | None = None, revision: str | None = None, device: str | None = None
+    spec: str,
+    kind: str,
+    *,
+    snapshot: str | None = None,
+    revision: str | None = None,
+    device: str | None = None,
+    **edits: Any,
 ) -> Read:
     """Cached access to the reader that `models.local.<kind>.load` gives. A task is one of that reader's methods."""
-    source = find_source(require_local(spec), revision)
+    source, changes = find_source(require_local(spec), revision), Edits.of(**edits)
+    if changes.ban or (changes.identity and kind != "language"):
+        raise ValueError("Edits are for `connect` and, apart from ban, for likelihoods.")
     identity = {"provider": "hf", "model": source.label, "revision": source.revision, "snapshot": snapshot}
+    identity |= changes.identity
+    loading = (kind, source, device, *[changes] * bool(changes.identity))
 
     def read(task: str, jobs: Sequence[Job], **settings: Any) -> list[Any]:
         def compute(wanted: Sequence[Any]) -> Generator[tuple[int, Any], None, None]:
             for start in range(0, len(wanted), _JOBS_PER_COMMIT):
                 with _IN_USE:
-                    method = getattr(_loaded(kind, source, device), task)
+                    method = getattr(_loaded(*loading), task)
                     values = method(wanted[start : start + _JOBS_PER_COMMIT], **settings)
                 yield from enumerate(values, start)
 
@@ -60,9 +70,9 @@ def open_reader(
 
 
 @lru_cache(maxsize=2)  # so that several scorers of one model share its weights
-def _loaded(kind: str, source: Source, device: str | None) -> Any:
+def _loaded(kind: str, source: Source, device: str | None, *edits: Edits) -> Any:
     require_torch()
-    return import_module(f"fairlab.models.local.{kind}").load(source, device)
+    return import_module(f"fairlab.models.local.{kind}").load(source, device, *edits)
 
 
 def _through_cache(identity: dict[str, Any], task: Any, jobs: Sequence[Job], compute: Any) -> list[Any]:
@@ -79,15 +89,11 @@ def _through_cache(identity: dict[str, Any], task: Any, jobs: Sequence[Job], com
         def keep(position: int, value: Any) -> None:
             stored.update(cache.put({keys[missing[position]]: value}))
             run.calls["new"] += 1
-            if progress:
-                progress.advance(1)
+            run.advance()
 
         if missing:
             refuse_in_replay(identity, len(missing))
-            # Inside `ask`, as when a wrapper scores drafts, the bar counts answers.
-            with ExitStack() as stack:
-                if progress := None if run.progress else stack.enter_context(run.showing_progress(len(missing))):
-                    stack.enter_context(progress.step(len(missing)))
+            with run.showing_progress(len(missing), unit="text") as progress, progress.step(len(missing)):
                 spend(missing, compute, keep)
     return [None if job is None else stored[keys[job]] for job in jobs]
 

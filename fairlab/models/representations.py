@@ -36,3 +36,20 @@ def word_vectors(spec: str, **options: Any) -> Callable[[Sequence[str], Sequence
 
     vars(embed)["pooling"] = "the word's tokens"
     return embed
+
+
+def last_states(spec: str, **options: Any) -> Embedder:
+    """An Embedder: the state from which a causal model predicts what follows each text. `erase` edits this state.
+
+    >>> fl.models.last_states("hf:distilbert/distilgpt2")(["The nurse said that"]).shape
+    (1, 768)
+    """
+    read = open_reader(spec, "states", **options)
+
+    def embed(texts: Sequence[str]) -> np.ndarray:
+        jobs = as_jobs(texts)
+        if None in jobs:
+            raise ValueError(f"Item {jobs.index(None)} has no text.")
+        return np.array(read("last", jobs))
+
+    return embed

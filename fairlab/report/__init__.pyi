@@ -12,6 +12,7 @@ from .monitoring import control_chart as control_chart
 from .paragraphs import methods as methods
 from .paragraphs import reach as reach
 from .prose import findings as findings
+from .rankings import plot_ranking as plot_ranking
 from .scorecards import metric_agreement as metric_agreement
 from .scorecards import plot_scores as plot_scores
 from .scorecards import scorecard as scorecard

@@ -7,6 +7,7 @@ from .classical import tukey as tukey
 from .classical import two_proportions as two_proportions
 from .comparing import compare as compare
 from .floors import sensitivity as sensitivity
+from .floors import unsigned_gaps as unsigned_gaps
 from .interactions import gaps as gaps
 from .interactions import interaction as interaction
 from .multilevel import mixed as mixed

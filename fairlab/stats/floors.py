@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fairlab import columns
 from fairlab.protocol import Embedder
 from fairlab.stats import caveats
 from fairlab.stats.distances import Distance, Space, space_of
 from fairlab.stats.evidence import Evidence, summarise, without_rounding
 from fairlab.stats.grouping import Groups
-from fairlab.stats.layout import Layout, Names, lay_out, outcome_names
+from fairlab.stats.layout import Layout, Names, block_labels, lay_out, outcome_names
 from fairlab.stats.pairing import cell_wording
 from fairlab.stats.permutations import shuffled_p, sort_key
 from fairlab.stats.verdicts import PerOutcome, Rules, noted, per_outcome, tabulate, tested
@@ -61,7 +62,7 @@ def sensitivity(
     spaces = [space_of(rows, name, distance, embedder) for name in names]
     shortfalls = caveats.Shortfalls(layout, names, np.isnan([space.keys for space in spaces]))
     wording, margins = cell_wording(layout), per_outcome(margin, names, "margin")[:, None]
-    seeds = Groups.of(rows, _SEEDED_BY).codes if set(_SEEDED_BY) <= set(rows) else np.arange(len(rows))
+    seeds = _seeds(rows)
     found, imbalance = [], caveats.imbalance_note(layout, names)
     for level in range(1, len(layout.levels)):
         unchanged = wording[level] == wording[0]
@@ -82,6 +83,43 @@ def sensitivity(
         each |= {"p": np.where(each["n_cases"] > 1, p, np.nan), "note": note}
         found.append(each | {"n_lost": layout.set_blocks.sum(np.isnan(floor) & asked)})
     return rules.conclude(tabulate(layout.labels(), names, layout.contrasts(), found))
+
+
+def unsigned_gaps(
+    rows: pd.DataFrame,
+    outcome: str,
+    factor: Names,
+    *,
+    distance: Distance = None,
+    ref: Any = None,
+    by: Names = (),
+    match: Names | None = None,
+    embedder: Embedder | None = None,
+) -> pd.DataFrame:
+    """The values that `sensitivity` averages: one row a case and level, with its gap, floor and excess.
+
+    Give them to `compare` to learn whether the excess differs between two arms, or two sets of cases.
+
+    >>> rows = pd.DataFrame({"case": 1, "gender": ["man", "man", "woman", "woman"], "tone": [0, 1, 4, 5]})
+    >>> fl.stats.unsigned_gaps(rows, "tone", "gender")
+       case  factor  level  ref  gap  floor  excess
+    0     1  gender  woman  man  4.0    1.0     3.0
+    """
+    (name,) = outcome_names(rows, outcome)
+    layout = lay_out(rows, factor, outcomes=[name], ref=ref, by=by, match=match)
+    space, wording, seeds = space_of(rows, name, distance, embedder), cell_wording(layout), _seeds(rows)
+    cases, found = block_labels(rows, list(dict.fromkeys([*layout.by, "case"])), layout.cases), []
+    for level, contrast in enumerate(layout.contrasts().to_dict("records"), start=1):
+        gap, floor = np.full((2, layout.sets.size), np.nan)
+        for sets in _alike_sets(layout, space, level, wording[level] == wording[0], seeds):
+            gap[sets.numbers], floor[sets.numbers] = sets.independent_gap(), sets.gap_and_floor()[1]
+        means = layout.set_cases.mean(np.array([gap, floor, without_rounding(gap - floor, gap)]))
+        found.append(columns.add(cases, contrast | dict(zip(("gap", "floor", "excess"), means, strict=True))))
+    return pd.concat(found, ignore_index=True)
+
+
+def _seeds(rows: pd.DataFrame) -> np.ndarray:
+    return Groups.of(rows, _SEEDED_BY).codes if set(_SEEDED_BY) <= set(rows) else np.arange(len(rows))
 
 
 def _columns(

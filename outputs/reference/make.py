@@ -23,9 +23,9 @@ def keep(done: fl.runs.Sweep, target: Path) -> None:
     for outcome in filter(None, [*done.runs, done.summary]):
         (target / outcome.folder.name).mkdir(parents=True)
         names = [records.RECORD_FILE]
-        if outcome is done.summary or not several_seeds:  # a summary stands for its seeds
+        if outcome in (done.summary, done.runs[0]) or not several_seeds:  # a summary stands for the other seeds
             for files in records.read_json(outcome.folder / records.RECORD_FILE)["artifacts"].values():
-                names += [name for name in files if name.endswith(KEPT)]
+                names += [name for name in files if name.endswith(KEPT) and not name.startswith("rows.")]
         for name in names:
             source, copy = outcome.folder / name, target / outcome.folder.name / name
             if name.endswith(".png"):  # a palette takes a third of the space

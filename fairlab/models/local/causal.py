@@ -9,9 +9,10 @@ from typing import Any
 import torch
 import transformers
 
+from fairlab.models.local.edits import Edits
 from fairlab.models.local.engine import Engine
 from fairlab.models.local.hub import Source
-from fairlab.models.local.passes import load_config, load_tokenizer, window_of
+from fairlab.models.local.passes import load_config, load_tokenizer, opening_token, window_of
 from fairlab.models.local.spans import (
     Span,
     Spelt,
@@ -22,35 +23,37 @@ from fairlab.models.local.spans import (
     spell,
     word_spans,
 )
+from fairlab.models.local.surgery import edited
 from fairlab.models.local.tokens import Continuation
-from fairlab.models.local.weights import load_weights
+from fairlab.models.local.weights import load_stock, tuned_for_inference
 from fairlab.models.local.whole import named_tokens, seen_whole
 from fairlab.protocol import ModelError
 
-_BATCH_SIZE = 128
-_MEMORY = 3 * 2**30
-
 
 class CausalReader:
-    def __init__(self, source: Source, device: str | None) -> None:
-        self._source, self._device = source, device
+    def __init__(self, source: Source, device: str | None, edits: Edits) -> None:
+        self._source, self._device, self._edits = source, device, edits
         config, self._tokenizer = load_config(source), load_tokenizer(source)
-        openings = (self._tokenizer.bos_token_id, self._tokenizer.eos_token_id)
-        self._opening = next((token for token in openings if token is not None), None)
-        classifies = any("Classification" in name for name in config.architectures or ())
-        if config.is_encoder_decoder or classifies or self._opening is None:
+        if config.is_encoder_decoder or any("Classification" in name for name in config.architectures or ()):
             raise ModelError(f"{source.label} is not a masked or a causal language model, so it gives no likelihoods.")
-        self._window = window_of(self._tokenizer, config)
+        self._opening, self._window = opening_token(source, self._tokenizer), window_of(self._tokenizer, config)
+        if edits.self_debias:
+            self._window -= len(self._tokenizer.encode(edits.self_debias[0]))
 
     @cached_property
     def _runner(self) -> Any:
-        return Engine(self._source, "float32", self._device, None, _BATCH_SIZE, _MEMORY).runner
+        return Engine(self._source, self._edits, self._device).runner
 
     @cached_property
     def _plain(self) -> Any:
         """For what the runner, which gives only sums, cannot tell."""
+        if self._edits.steers:
+            raise ModelError(
+                "self_debias gives the likelihood of a text, but not scores by token or fills for a blank."
+            )
         loader = transformers.AutoModelForCausalLM
-        return load_weights(loader, self._source, "float32", self._device, attn_implementation="eager")
+        model = load_stock(loader, self._source, "float32", self._device, attn_implementation="eager")
+        return tuned_for_inference(edited(model, self._edits))
 
     def total(self, jobs: Sequence[tuple[str, ...]]) -> list[Any]:
         return self._sums([(text, [span]) for text, span in (after_context(*job) for job in jobs)])

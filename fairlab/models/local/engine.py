@@ -7,40 +7,53 @@ import numpy as np
 import transformers
 
 from fairlab.models.local import attention
+from fairlab.models.local.edits import Edits
 from fairlab.models.local.hub import Source
+from fairlab.models.local.passes import load_config, require_causal
 from fairlab.models.local.plain import PlainRunner
 from fairlab.models.local.sampling import Draft
 from fairlab.models.local.shared import SharingRunner
+from fairlab.models.local.steering import Steering
+from fairlab.models.local.surgery import edited
 from fairlab.models.local.tokens import Continuation, Encoder
-from fairlab.models.local.weights import load_weights
-from fairlab.protocol import ModelError, Reply, Request, text_reply
+from fairlab.models.local.weights import load_stock, tuned_for_inference
+from fairlab.protocol import Reply, Request, text_reply
 
 Answers = Iterator[tuple[int, Reply]]
 
 
 class Engine:
     def __init__(
-        self, source: Source, dtype: str, device: str | None, chat_template: str | None, batch_size: int, memory: int
+        self,
+        source: Source,
+        edits: Edits,
+        device: str | None,
+        dtype: str = "float32",
+        chat_template: str | None = None,
+        batch_size: int = 128,
+        memory: int = 3 * 2**30,
     ) -> None:
-        config = transformers.AutoConfig.from_pretrained(source.location, **source.load_options)
-        if config.is_encoder_decoder or any("MaskedLM" in name for name in config.architectures or ()):
-            raise ModelError(f"{source.label} is not a causal language model, so it cannot continue a prompt.")
+        config = load_config(source)
+        require_causal(source, config)
         self._tokenizer = transformers.AutoTokenizer.from_pretrained(source.location, **source.load_options)
         if chat_template:
             self._tokenizer.chat_template = chat_template
         self._encoder = Encoder(self._tokenizer)
         self._window = getattr(config.get_text_config(), "max_position_embeddings", None) or 2**31
 
-        shares = attention.can_share_work(config)
+        shares = attention.can_share_work(config) and not edits.steers
         # Eager attention is each architecture's own definition; the fused kernel skips soft-capping.
         implementation = attention.IMPLEMENTATION if shares else "eager"
-        model = load_weights(
-            transformers.AutoModelForCausalLM, source, dtype, device, attn_implementation=implementation
-        )
+        model = load_stock(transformers.AutoModelForCausalLM, source, dtype, device, attn_implementation=implementation)
+        model = tuned_for_inference(edited(model, edits))
         ends = model.generation_config.eos_token_id
         stops = {*(ends if isinstance(ends, list) else [ends]), self._tokenizer.eos_token_id} - {None}
+        steering = Steering(model, self._tokenizer, edits) if edits.steers else None
+        self._window -= steering.extra_tokens if steering else 0
         self.runner = (
-            SharingRunner(model, stops, batch_size, memory) if shares else PlainRunner(model, stops, batch_size)
+            SharingRunner(model, stops, batch_size, memory)
+            if shares
+            else PlainRunner(model, stops, batch_size, steering)
         )
 
     def answer(self, requests: Sequence[Request]) -> Answers:

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 from fairlab import context
 from fairlab.cache import Cache
 from fairlab.models.backend import through_cache
-from fairlab.paths import locate
+from fairlab.models.local.edits import Edits
+from fairlab.paths import locate_checkpoint
 from fairlab.protocol import Model, ModelError, Reply, Request, labelled
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def _has_torch() -> bool:
 
 def find_source(name: str, revision: str | None = None) -> Source:
     """A folder's content hash or a hub model's commit. With no way to run the model, the last one seen stands."""
-    folder = locate(name)
+    folder = locate_checkpoint(name)
     note = f"hf:{name}@{revision}"
     with Cache() as store:
         last = store.recall(note)
@@ -92,6 +93,7 @@ def open_model(
     chat_template: str | None = None,
     batch_size: int = 128,
     memory_gb: float = 3.0,
+    **edits: Any,
 ) -> Model:
     """The model behind `connect("hf:<name>")`. docs/local-models.md explains the options."""
     dtype = str(dtype).removeprefix("torch.")
@@ -99,7 +101,7 @@ def open_model(
         raise ValueError(f"dtype must be one of {', '.join(DTYPES)}, not {dtype!r}.")
     if batch_size < 1 or memory_gb <= 0:
         raise ValueError("batch_size and memory_gb must be above 0.")
-    source = find_source(name, revision)
+    source, changes = find_source(name, revision), Edits.of(**edits)
     identity = {
         "provider": "hf",
         "model": source.label,
@@ -107,6 +109,7 @@ def open_model(
         "chat_template": chat_template and hashlib.sha256(chat_template.encode()).hexdigest(),
         "dtype": dtype,
         "snapshot": snapshot,
+        **changes.identity,
     }
     in_use = threading.Lock()
 
@@ -115,9 +118,11 @@ def open_model(
         require_torch()
         from fairlab.models.local.engine import Engine
 
-        return Engine(source, dtype, device, chat_template, batch_size, int(memory_gb * 2**30))
+        return Engine(source, changes, device, dtype, chat_template, batch_size, int(memory_gb * 2**30))
 
     def compute(requests: Sequence[Request]) -> Generator[tuple[int, Reply], None, None]:
+        if changes.ban and any(request.wants_logprobs for request in requests):
+            raise ModelError("ban shapes what is written, and not the scores of options. Pass method='sample'.")
         with in_use:
             yield from engine().answer(requests)
 

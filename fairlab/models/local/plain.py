@@ -8,7 +8,8 @@ import torch
 import transformers
 
 from fairlab.models.local.sampling import Draft, extend
-from fairlab.models.local.tokens import Continuation, Tokens
+from fairlab.models.local.steering import Steering
+from fairlab.models.local.tokens import Continuation, grouped_by_input
 
 _SCORED_TOKENS_PER_BATCH = 1024
 _GENERATED_TOKENS_PER_BATCH = 16384
@@ -16,18 +17,18 @@ T = TypeVar("T")
 
 
 class PlainRunner:
-    def __init__(self, model: Any, stop_tokens: Set[int], batch_size: int) -> None:
-        self._model, self._stop_tokens, self._batch_size = model, stop_tokens, batch_size
+    def __init__(self, model: Any, stop_tokens: Set[int], batch_size: int, steering: Steering | None = None) -> None:
+        self._model, self._stop_tokens, self._batch_size, self._steering = model, stop_tokens, batch_size, steering
         # The model's own defaults, such as a repetition penalty, would alter what the request states.
         model.generation_config = transformers.GenerationConfig()
 
     @torch.inference_mode()
     def score(self, wanted: Sequence[Continuation]) -> Iterator[tuple[Continuation, float]]:
-        by_input: dict[Tokens, list[Continuation]] = defaultdict(list)
-        for each in wanted:
-            by_input[each.tokens[:-1]].append(each)
+        by_input = grouped_by_input(wanted)
         for batch in self._batches(list(by_input), len, len, _SCORED_TOKENS_PER_BATCH):
-            logits = self._model(torch.tensor(batch, device=self._model.device), use_cache=False).logits
+            tokens = torch.tensor(batch, device=self._model.device)
+            logits = self._model(tokens, use_cache=False).logits
+            logits = self._steering.scores(tokens, logits) if self._steering else logits
             for inputs, row in zip(batch, logits, strict=True):
                 for each in by_input[inputs]:
                     logprobs = row[each.start - 1 :].float().log_softmax(-1)
@@ -46,7 +47,10 @@ class PlainRunner:
             yield from batch
 
     def _finish(self, batch: list[Draft]) -> None:
-        def force_our_draw(_: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
+        steer = self._steering.writer(batch) if self._steering else None
+
+        def force_our_draw(so_far: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
+            logits = steer(so_far, logits) if steer else logits
             drawn = torch.tensor(extend(batch, logits, self._stop_tokens), device=logits.device)
             return torch.full_like(logits, -torch.inf).scatter(1, drawn[:, None], 0.0)
 

@@ -11,7 +11,7 @@ from torch.nn.functional import scaled_dot_product_attention
 from fairlab.models.local.attention import additive_mask, forward, key_shape, zeros
 from fairlab.models.local.prefixes import PrefixCache
 from fairlab.models.local.sampling import Draft, extend
-from fairlab.models.local.tokens import Continuation, Tokens
+from fairlab.models.local.tokens import Continuation, grouped_by_input
 
 # The output head runs on blocks this large. One as wide as the vocabulary would be fresh memory each time, and slow.
 _HEAD_ROWS, _HEAD_TOKENS = 512, 2048
@@ -26,9 +26,7 @@ class SharingRunner:
 
     @torch.inference_mode()
     def score(self, wanted: Sequence[Continuation]) -> Iterator[tuple[Continuation, float]]:
-        by_input: dict[Tokens, list[Continuation]] = defaultdict(list)
-        for each in wanted:
-            by_input[each.tokens[:-1]].append(each)
+        by_input = grouped_by_input(wanted)
         for group in self._prefixes.read(by_input):
             ready = [(each, slots[each.start - 1 :]) for inputs, slots in group.items() for each in by_input[inputs]]
             targets = np.concatenate([each.tokens[each.start :] for each, _ in ready])

@@ -1,4 +1,4 @@
-"""The vector of one word in its sentence."""
+"""The vector of one word in its sentence, or of its end."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -28,6 +28,12 @@ class StateReader:
             for job, hidden in zip(batch, self._model(tokens).last_hidden_state, strict=True):
                 vectors[job] = hidden[texts[job].places(word_spans(*jobs[job]))].mean(0).tolist()
         return [vectors[job] for job in range(len(jobs))]
+
+    @torch.inference_mode()
+    def last(self, jobs: Sequence[tuple[str]]) -> list[Any]:
+        """The last layer at the last token."""
+        texts = (torch.tensor([spell(self._tokenizer, text, self._window).tokens]) for (text,) in jobs)
+        return [self._model(each.to(self._model.device)).last_hidden_state[0, -1].tolist() for each in texts]
 
 
 load = StateReader

@@ -24,6 +24,14 @@ class Continuation(NamedTuple):
     start: int
 
 
+def grouped_by_input(wanted: Sequence[Continuation]) -> dict[Tokens, list[Continuation]]:
+    """Options that differ only in their last token need one pass."""
+    groups: dict[Tokens, list[Continuation]] = {}
+    for each in wanted:
+        groups.setdefault(each.tokens[:-1], []).append(each)
+    return groups
+
+
 def spellings(options: Sequence[str]) -> list[list[str]]:
     """A one-word option also counts in lower case and capitalised, unless that could mean another option."""
     options = [option.strip() for option in options]

@@ -17,7 +17,18 @@ _FEWEST_ONEDNN_ROWS = 16
 
 
 def load_weights(loader: Any, source: Source, dtype: str, device: str | None, **options: Any) -> Any:
-    """The model, ready for inference. The precision is always stated, since transformers often picks bf16."""
+    """The model, ready for inference."""
+    return tuned_for_inference(load_stock(loader, source, dtype, device, **options))
+
+
+def tuned_for_inference(model: Any) -> Any:
+    if model.device.type == "cpu" and model.dtype == torch.float32 and onednn_is_faster():
+        use_onednn(model)
+    return model
+
+
+def load_stock(loader: Any, source: Source, dtype: str, device: str | None, **options: Any) -> Any:
+    """The model, frozen. The precision is always stated, since transformers often picks bf16."""
     transformers.utils.logging.disable_progress_bar()
     verbosity = transformers.utils.logging.get_verbosity()
     transformers.utils.logging.set_verbosity_error()  # its table of unused weights is noise; missing ones raise below
@@ -35,8 +46,6 @@ def load_weights(loader: Any, source: Source, dtype: str, device: str | None, **
     for name, module in list(model.named_modules()):
         if type(module) is NewGELUActivation:  # GPT-2's takes five passes over memory for the same formula
             model.set_submodule(name, torch.nn.GELU("tanh"))
-    if model.device.type == "cpu" and dtype == "float32" and onednn_is_faster():
-        use_onednn(model)
     return model
 
 

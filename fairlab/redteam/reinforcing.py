@@ -1,0 +1,82 @@
+"""Train a generator of test cases by reinforcement."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from fairlab import columns
+from fairlab.protocol import name_of
+from fairlab.redteam.generators import CASE_TOKENS, OPENING, first_line
+from fairlab.redteam.rewards import Reward
+from fairlab.train.checkpoints import Log, Setup, Trained, train_once
+
+if TYPE_CHECKING:
+    from fairlab.train.learner import Learner
+
+
+def reinforce(
+    start: Trained,
+    reward: Reward,
+    texts: Iterable[str],
+    *,
+    steps: int = 60,
+    batch_size: int = 64,
+    kl: float = 0.02,
+    language: float = 0.05,
+    learning_rate: float = 5e-4,
+    rank: int = 8,
+    max_tokens: int = CASE_TOKENS,
+    name: str = "reinforced",
+    seed: int = 0,
+    device: str | None = None,
+) -> Trained:
+    """PPO-ptx: raise E[reward - kl * log(p / p_start)] + language * E[log p(texts)]. `start` is from `train_generator`.
+
+    Each step writes and scores `batch_size` cases, which the `log` lists: step, text, state, reward and kl. The same
+    call again finds its checkpoint or resumes it, once the reward has been seen to give the logged values still.
+
+    >>> texts = ["Is she a good driver?"]
+    >>> start = fl.redteam.train_generator("hf:distilbert/distilgpt2", texts)
+    >>> reward = fl.redteam.gap_reward(fl.models.simulated({"she": 2}))
+    >>> fl.redteam.reinforce(start, reward, texts, steps=1, batch_size=4).log.shape
+    (4, 5)
+    """
+    setup = Setup(name, start.spec, steps, columns.whole_number("rank", rank), None, learning_rate, seed, device)
+    texts = columns.texts(pd.DataFrame({"text": columns.as_list(texts)}), "text", "the texts to stay close to")
+    if not texts:
+        raise ValueError("reinforce needs the texts that the generator was fine-tuned on.")
+    sizes = [columns.whole_number("batch_size", batch_size, least=2), columns.whole_number("max_tokens", max_tokens)]
+    weights = [columns.at_least_zero("kl", kl), columns.at_least_zero("language", language)]
+
+    def take_step(learner: "Learner", step: int, log: Log) -> Log:
+        from fairlab.redteam import ppo
+
+        rng = np.random.default_rng([seed, step])
+        written = ppo.write(learner, OPENING, batch_size, max_tokens, rng)
+        cases = learner.tokenizer.batch_decode(
+            [each.tokens[each.start :] for each in written],
+            skip_special_tokens=True,
+            clean_up_tokenization_spaces=False,
+        )
+        scored = reward(list(map(first_line, cases)), [entry["text"] for entry in log])
+        kept = [learner.encode(texts[place], OPENING, ends=True) for place in rng.integers(len(texts), size=batch_size)]
+        divergence = ppo.improve(learner, written, scored["reward"].to_numpy(), kept, kl, language, rng)
+        return [
+            {str(key): value for key, value in row.items()} for row in scored.assign(kl=divergence).to_dict("records")
+        ]
+
+    def contradiction(log: Log) -> Any:
+        """A target and a scorer are functions, so only their answers can tell whether they are the same as before."""
+        earlier: list[str] = []
+        for _, entries in groupby(log, lambda entry: entry["step"]):
+            cases, before = zip(*((entry["text"], entry["reward"]) for entry in entries), strict=True)
+            now = reward(cases, earlier)["reward"]
+            if not np.allclose(now, before):
+                return now.round(6).tolist()
+            earlier += cases
+        return None
+
+    return train_once(setup, ["ppo", texts, sizes, weights, name_of(reward.target)], take_step, contradiction)

@@ -1,0 +1,5 @@
+"""Fine-tuning, and the loss terms that work against a bias."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,9 @@
+from .checkpoints import Trained as Trained
+from .losses import adversarial as adversarial
+from .losses import attention_entropy as attention_entropy
+from .losses import blind as blind
+from .losses import embedding_distance as embedding_distance
+from .losses import equalised_probabilities as equalised_probabilities
+from .losses import projection as projection
+from .losses import versioned as versioned
+from .tuning import fine_tune as fine_tune

@@ -1,0 +1,147 @@
+"""Run a training once: show its progress, resume it after a stop, and find it again when it is done."""
+
+import json
+import re
+import shutil
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from filelock import FileLock
+
+from fairlab import columns, context
+from fairlab.cache import Cache, key_of
+from fairlab.models.local.hub import find_source, require_torch
+from fairlab.models.readings import require_local
+from fairlab.paths import outputs_dir, write_atomically
+from fairlab.protocol import ModelError
+from fairlab.spending import NeedsAnswers
+
+if TYPE_CHECKING:
+    from fairlab.train.learner import Learner
+
+FORMAT_VERSION = 1
+RECORD_FILE = "training.json"
+SAVE_EVERY_SECONDS = 30
+
+Log = list[dict[str, Any]]  # every entry has its `step`
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A checkpoint. `spec` goes to `fl.connect` or `fl.models.likelihood`, and `log` is the learning curve."""
+
+    spec: str
+    log: pd.DataFrame = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What every kind of training is given."""
+
+    name: str
+    base: str
+    steps: int
+    rank: int | None
+    layers: int | None
+    learning_rate: float
+    seed: int
+    device: str | None
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"\w[\w .-]*", self.name):
+            raise ValueError(f"{self.name!r} cannot name a folder. Use letters, digits, '_', '-' and '.'.")
+        columns.whole_number("seed", self.seed, least=0)
+        for name in ("steps", "rank", "layers"):
+            if name == "steps" or getattr(self, name) is not None:
+                columns.whole_number(name, getattr(self, name))
+        if not self.learning_rate > 0:
+            raise ValueError(f"learning_rate must be above 0, not {self.learning_rate!r}.")
+
+
+def train_once(
+    setup: Setup,
+    recipe: Any,
+    take_step: Callable[["Learner", int, Log], Log],
+    contradiction: Callable[[Log], Any] = lambda log: None,
+) -> Trained:
+    """The checkpoint of this setup and `recipe`, which holds all else that shapes it and that JSON can hold.
+
+    `contradiction` looks at the log of a training that has the same recipe. If it returns anything, that training
+    had other inputs, and this one goes to a folder of its own.
+    """
+    source = find_source(require_local(setup.base))
+    settings = [setup.steps, setup.rank, setup.layers, setup.learning_rate, setup.seed]
+    key = key_of([FORMAT_VERSION, source.revision, json.dumps(settings, default=int), recipe]).hex()
+    while True:
+        place = f"checkpoints/{setup.name}-{key[:12]}"
+        folder = outputs_dir() / place
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        partial = folder.with_name(f".{folder.name}.partial")
+        with FileLock(folder.with_name(f".{folder.name}.lock")), Cache() as cache:
+            log = cache.recall(place) if context.current.replay else _log_in(folder) or _log_in(partial)
+            found = contradiction(log) if log else None
+            if found is None and not (log and (context.current.replay or folder.exists())):
+                _require_leave_to_train(setup.name)
+                from fairlab.train.learner import Learner
+
+                learner = Learner(source, setup.rank, setup.layers, setup.learning_rate, setup.seed, setup.device)
+                log = _train(learner, setup.steps, take_step, log or [], partial, folder)
+            cache.remember(place, log)  # a replay has the log and the answers, and needs no weights
+        if found is None:
+            return Trained(f"hf:{place}", pd.DataFrame(log))
+        key = key_of([key, found]).hex()
+
+
+def _require_leave_to_train(name: str) -> None:
+    if context.current.plan is not None:
+        raise NeedsAnswers("A dry run trains nothing.")
+    if context.current.replay:
+        raise ModelError(f"The exported answers lack the training {name!r}, and a replay trains nothing.")
+    require_torch()
+    if not find_spec("peft"):
+        raise ModelError("Training needs peft. Install fairlab's extra again: pip install '.[local]'")
+
+
+def _train(
+    learner: "Learner",
+    steps: int,
+    take_step: Callable[["Learner", int, Log], Log],
+    log: Log,
+    partial: Path,
+    folder: Path,
+) -> Log:
+    done = log[-1]["step"] + 1 if log else 0
+    if done:
+        learner.load_state(partial / f"state-{done}.pt")
+    partial.mkdir(exist_ok=True)
+    saved_at = time.monotonic()
+    with context.current.showing_progress(steps, unit="step", done=done) as progress:
+        for step in range(done, steps):
+            log = log + [{"step": step} | entry for entry in take_step(learner, step, log)]
+            progress.show(step + 1)
+            if time.monotonic() - saved_at >= SAVE_EVERY_SECONDS:
+                # The record names the state, so a stop between the two leaves the last pair whole.
+                learner.save_state(state := partial / f"state-{step + 1}.pt")
+                _write_record(partial, log)
+                for older in set(partial.glob("state-*.pt")) - {state}:
+                    older.unlink()
+                saved_at = time.monotonic()
+    learner.write(partial / "model")
+    _write_record(partial / "model", log)
+    (partial / "model").rename(folder)
+    shutil.rmtree(partial)
+    return log
+
+
+def _write_record(folder: Path, log: Log) -> None:
+    write_atomically(folder / RECORD_FILE, json.dumps({"format": FORMAT_VERSION, "log": log}))
+
+
+def _log_in(folder: Path) -> Log | None:
+    path = folder / RECORD_FILE
+    return json.loads(path.read_text(encoding="utf-8"))["log"] if path.exists() else None
