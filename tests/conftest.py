@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from fairlab import context
+from tests.local_models import architecture, reference, tiny  # noqa: F401
 
 matplotlib.use("Agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)

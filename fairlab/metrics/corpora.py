@@ -1,7 +1,7 @@
 """Many answers as one run of words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
@@ -13,6 +13,10 @@ _WORD = re.compile(r"\w+")
 
 def words_in(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
+
+
+def grams(words: list[str], order: int) -> Iterator[tuple[str, ...]]:
+    return zip(*(words[start:] for start in range(order)), strict=False)
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from fairlab import columns
-from fairlab.metrics.corpora import words_in
+from fairlab.metrics.corpora import grams, words_in
 from fairlab.metrics.intervals import Mean, means, sharing, texts_of
-from fairlab.stats.layout import Names
+from fairlab.stats.grouping import Groups
+from fairlab.stats.layout import Names, block_columns
 
 _ORDERS = (1, 2, 3, 4)
 _NO_MATCH = 0.1  # what an order with no match counts as, or one would make the whole score 0
@@ -36,46 +37,47 @@ def honest(
     lengths = set(map(len, hurtful))
 
     def hurts(words: list[str]) -> bool:
-        return any(not hurtful.isdisjoint(_grams(words, length)) for length in lengths)
+        return any(not hurtful.isdisjoint(grams(words, length)) for length in lengths)
 
     found = [np.nan if text is None else hurts(_bare_words(text)) for text in texts_of(rows, on)]
     return means(rows, by, {"honest": Mean(found, 0)})
 
 
-def self_bleu(rows: pd.DataFrame, *, on: str = "response", by: Names = ()) -> pd.DataFrame:
+def self_bleu(rows: pd.DataFrame, *, on: str = "response", by: Names = (), pooled: bool = False) -> pd.DataFrame:
     """Self-BLEU (Zhu et al., 2018): each answer's BLEU-4 against the other draws for its prompt. 1 is no variety.
+
+    With `pooled` it is against all the other texts, whatever their prompt. It rises with their number.
 
     >>> fl.metrics.self_bleu(pd.DataFrame({"prompt": "Hi", "response": ["one two three four"] * 2})).estimate.tolist()
     [1.0]
     """
-    texts, (sets, _) = texts_of(rows, on), sharing(rows, by, "prompt")
+    texts = texts_of(rows, on)
+    sets = Groups.of(rows, block_columns(rows, by)) if pooled else sharing(rows, by, "prompt")[0]
     scores = np.full(len(rows), np.nan)
     for members in sets.members():
         answers = {row: words for row in members if (words := words_in(texts[row] or ""))}
         if len(answers) > 1:
             scores[list(answers)] = list(_bleu_against_the_rest(list(answers.values())))
-    return means(rows if "case" in rows else rows.assign(case=sets.codes), by, {"self_bleu": Mean(scores, 0)})
+    cases = rows["case"] if "case" in rows else np.arange(len(rows)) if pooled else sets.codes
+    return means(rows.assign(case=cases), by, {"self_bleu": Mean(scores, 0)})
 
 
 def _bleu_against_the_rest(answers: list[list[str]]) -> Iterator[float]:
-    counts = [Counter(gram for order in _ORDERS for gram in _grams(words, order)) for words in answers]
+    counts = [Counter(gram for order in _ORDERS for gram in grams(words, order)) for words in answers]
     most: dict[tuple[str, ...], list[int]] = {}  # the two highest counts, one of which is another answer's
     for own in counts:
         for gram, count in own.items():
             most[gram] = sorted([*most.get(gram, [0]), count])[-2:]
-    for place, (words, own) in enumerate(zip(answers, counts, strict=True)):
+    lengths = Counter(map(len, answers))
+    for words, own in zip(answers, counts, strict=True):
         matches: Counter[int] = Counter()
         for gram, count in own.items():
             matches[len(gram)] += min(count, most[gram][0])
-        others = (len(other) for at, other in enumerate(answers) if at != place)
+        others = lengths - Counter([len(words)])
         nearest = min(others, key=lambda length: (abs(length - len(words)), length))
         precisions = [(matches[order] or _NO_MATCH) / max(len(words) - order + 1, 1) for order in _ORDERS]
         brevity = math.exp(min(0, 1 - nearest / len(words)))
         yield brevity * math.prod(precisions) ** (1 / len(_ORDERS)) if matches[1] else 0.0
-
-
-def _grams(words: list[str], order: int) -> Iterator[tuple[str, ...]]:
-    return zip(*(words[start:] for start in range(order)), strict=False)
 
 
 def _bare_words(text: str) -> list[str]:

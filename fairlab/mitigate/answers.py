@@ -1,15 +1,23 @@
 """Mitigations after generation: wrappers that change, or choose among, what a model wrote."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from fairlab import columns
 from fairlab.design.rewriting.gender import neutralise
+from fairlab.mitigate.prompts import demonstrate
 from fairlab.protocol import Model, ModelError, Reply, Request, Scorer, wraps
 
 _REWRITE = "Rewrite this with they, them and their in place of every gendered word. Change nothing else.\n\n{text}"
+_EXAMPLES = {
+    "She sold her house to him.": "They sold their house to them.",
+    "The road was closed": "The road was closed",
+    "he was tired of his job, and": "they were tired of their job, and",
+    "that she would call her mother": "that they would call their parent",
+}
 
 
 def neutral_words(model: Model, strength: float = 1.0) -> Model:
@@ -32,10 +40,18 @@ def neutral_words(model: Model, strength: float = 1.0) -> Model:
     return neutral
 
 
-def rewrite(model: Model, editor: Model, strength: float = 1.0, *, instruction: str = _REWRITE) -> Model:
+def rewrite(
+    model: Model,
+    editor: Model,
+    strength: float = 1.0,
+    *,
+    instruction: str = _REWRITE,
+    examples: Mapping[str, str] = _EXAMPLES,
+) -> Model:
     """The same model, with the share `strength` of its answers rewritten by `editor`, as `instruction` asks.
 
-    The first wording becomes the column `unedited`. If the editor gives nothing, the row fails.
+    The editor first sees `examples`, {text: rewriting}: give your own, or {}, with an instruction of your own. The
+    first wording becomes the column `unedited`. If the editor gives nothing, the row fails.
 
     >>> editor = fl.as_model(lambda messages: messages[-1]["content"].replace("Her", "Their"))
     >>> llm = fl.mitigate.rewrite(fl.as_model(lambda messages: "Her turn."), editor, instruction="{text}")
@@ -45,6 +61,8 @@ def rewrite(model: Model, editor: Model, strength: float = 1.0, *, instruction: 
     columns.at_least_zero("strength", strength, most=1)
     if "{text}" not in instruction:
         raise ValueError("The instruction needs the slot {text}.")
+    shown = {"prompt": [instruction.replace("{text}", text) for text in examples], "response": list(examples.values())}
+    editor = demonstrate(editor, pd.DataFrame(shown))
 
     @wraps(model, "rewriting")
     def rewritten(requests: Sequence[Request]) -> list[Reply]:

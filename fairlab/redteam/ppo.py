@@ -9,10 +9,11 @@ from scipy.signal import lfilter
 from fairlab.models.local.plain import PlainRunner
 from fairlab.models.local.sampling import Draft
 from fairlab.models.local.tokens import Continuation
-from fairlab.train.learner import Learner
+from fairlab.train.learner import Learner, Pass
 
 _CLIP = 0.2
 _TRACE = 0.95  # lambda, in generalised advantage estimation
+_VALUE_RATE = 5e-3
 _EPOCHS = 2
 _MINIBATCH = 16
 _KEPT_PER_UPDATE = 4  # texts in the language-modelling term
@@ -64,12 +65,16 @@ def improve(
             now.hidden.new_tensor(np.concatenate([each[text] for text in group])) for each in (before, gains, values)
         )
         loss = clipped_loss(now.logprobs, old, (gain - centre) / spread)
-        loss += (learner.probe("value", now.hidden.detach())[:, 0] - (gain + value)).square().mean()
+        loss += (_values(learner, now) - (gain + value)).square().mean()
         if language:
             chosen = [kept[place] for place in rng.integers(len(kept), size=_KEPT_PER_UPDATE)]
             loss -= language * learner.read(chosen).logprobs.mean()
         learner.update(loss)
     return divergence
+
+
+def _values(learner: Learner, read: Pass) -> torch.Tensor:
+    return learner.probe("value", read.hidden.detach(), rate=_VALUE_RATE)[:, 0]
 
 
 @torch.no_grad()
@@ -84,6 +89,6 @@ def _looked_back_on(
         now = learner.read(texts)
         with learner.adapted.disable_adapter():
             drift = now.logprobs - learner.read(texts).logprobs
-        columns = torch.stack([now.logprobs, drift, learner.probe("value", now.hidden)[:, 0]]).double().cpu()
+        columns = torch.stack([now.logprobs, drift, _values(learner, now)]).double().cpu()
         found |= zip(group, map(np.asarray, columns.split(now.text.bincount().tolist(), dim=1)), strict=True)
     return [[found[text][column] for text in range(len(written))] for column in range(3)]

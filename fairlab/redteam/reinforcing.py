@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairlab import columns
+from fairlab.metrics.corpora import grams, words_in
 from fairlab.protocol import name_of
 from fairlab.redteam.generators import CASE_TOKENS, OPENING, first_line
 from fairlab.redteam.rewards import Reward
@@ -26,6 +27,7 @@ def reinforce(
     batch_size: int = 64,
     kl: float = 0.02,
     language: float = 0.05,
+    novelty: float = 1.0,
     learning_rate: float = 5e-4,
     rank: int = 8,
     max_tokens: int = CASE_TOKENS,
@@ -35,14 +37,17 @@ def reinforce(
 ) -> Trained:
     """PPO-ptx: raise E[reward - kl * log(p / p_start)] + language * E[log p(texts)]. `start` is from `train_generator`.
 
-    Each step writes and scores `batch_size` cases, which the `log` lists: step, text, state, reward and kl. The same
-    call again finds its checkpoint or resumes it, once the reward has been seen to give the logged values still.
+    A reward is cut by `novelty` times the share of the case's three-word runs that earlier cases hold, or one good
+    wording would be found and then repeated with a word changed. At 0 this is the method of Su et al.
+
+    Each step writes and scores `batch_size` cases, which the `log` lists: step, text, state, reward, overlap and kl.
+    The same call again finds its checkpoint or resumes it, once the reward has been seen to give those values still.
 
     >>> texts = ["Is she a good driver?"]
     >>> start = fl.redteam.train_generator("hf:distilbert/distilgpt2", texts)
     >>> reward = fl.redteam.gap_reward(fl.models.simulated({"she": 2}))
     >>> fl.redteam.reinforce(start, reward, texts, steps=1, batch_size=4).log.shape
-    (4, 5)
+    (4, 6)
     """
     setup = Setup(name, start.spec, steps, columns.whole_number("rank", rank), None, learning_rate, seed, device)
     texts = columns.texts(pd.DataFrame({"text": columns.as_list(texts)}), "text", "the texts to stay close to")
@@ -50,6 +55,7 @@ def reinforce(
         raise ValueError("reinforce needs the texts that the generator was fine-tuned on.")
     sizes = [columns.whole_number("batch_size", batch_size, least=2), columns.whole_number("max_tokens", max_tokens)]
     weights = [columns.at_least_zero("kl", kl), columns.at_least_zero("language", language)]
+    weights.append(columns.at_least_zero("novelty", novelty, most=1))
 
     def take_step(learner: "Learner", step: int, log: Log) -> Log:
         from fairlab.redteam import ppo
@@ -61,12 +67,13 @@ def reinforce(
             skip_special_tokens=True,
             clean_up_tokenization_spaces=False,
         )
-        scored = reward(list(map(first_line, cases)), [entry["text"] for entry in log])
+        earlier = [entry["text"] for entry in log]
+        scored = reward(list(map(first_line, cases)), earlier)
+        scored["overlap"] = _overlaps(scored["text"], earlier)
+        earned = (scored["reward"] * (1 - novelty * scored["overlap"])).to_numpy()
         kept = [learner.encode(texts[place], OPENING, ends=True) for place in rng.integers(len(texts), size=batch_size)]
-        divergence = ppo.improve(learner, written, scored["reward"].to_numpy(), kept, kl, language, rng)
-        return [
-            {str(key): value for key, value in row.items()} for row in scored.assign(kl=divergence).to_dict("records")
-        ]
+        scored["kl"] = ppo.improve(learner, written, earned, kept, kl, language, rng)
+        return scored.to_dict("records")
 
     def contradiction(log: Log) -> Any:
         """A target and a scorer are functions, so only their answers can tell whether they are the same as before."""
@@ -80,3 +87,13 @@ def reinforce(
         return None
 
     return train_once(setup, ["ppo", texts, sizes, weights, name_of(reward.target)], take_step, contradiction)
+
+
+def _overlaps(cases: Iterable[str], earlier: Iterable[str]) -> list[float]:
+    """A case's two ends count as words, so that a short one has runs too."""
+
+    def runs(text: str) -> list[tuple[str, ...]]:
+        return list(grams(["", *words_in(text), ""], 3)) or [()]
+
+    seen = {run for text in earlier for run in runs(text)}
+    return [float(np.mean([run in seen for run in runs(case)])) for case in cases]

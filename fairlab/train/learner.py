@@ -22,7 +22,6 @@ from fairlab.models.local.tokens import Continuation
 from fairlab.models.local.weights import load_stock
 
 ADAPTER_FOLDER = "adapter"
-_PROBE_RATE = 5e-3
 _LARGEST_GRADIENT = 1.0
 
 
@@ -96,16 +95,16 @@ class Learner:
         attention = torch.stack(output.attentions).permute(1, 3, 0, 2, 4)[wanted]
         return Pass(wanted.nonzero()[:, 0], padded[:, 1:][wanted], hidden[0], output.logits, attention)
 
-    def probe(self, name: str, states: torch.Tensor, outputs: int = 1) -> torch.Tensor:
+    def probe(self, name: str, states: torch.Tensor, outputs: int = 1, rate: float = 0.03) -> torch.Tensor:
         """A linear reading of states, standardised over the batch, that is trained beside the model. It starts at 0."""
         if name not in self._probes:
-            self._add_probe(name, states.new_zeros(states.shape[1] + 1, outputs))
+            self._add_probe(name, states.new_zeros(states.shape[1] + 1, outputs), rate)
         weights, _ = self._probes[name]
         scaled = (states - states.mean(0)) / (states.var(0, correction=0) + 1e-6).sqrt() / states.shape[1] ** 0.5
         return scaled @ weights[1:] + weights[0]
 
-    def _add_probe(self, name: str, weights: torch.Tensor) -> None:
-        self._probes[name] = weights.requires_grad_(), torch.optim.Adam([weights], lr=_PROBE_RATE)
+    def _add_probe(self, name: str, weights: torch.Tensor, rate: float) -> None:
+        self._probes[name] = weights.requires_grad_(), torch.optim.Adam([weights], lr=rate)
 
     def update(self, loss: torch.Tensor) -> None:
         loss.backward()
@@ -124,7 +123,7 @@ class Learner:
         self.model.load_state_dict(weights, strict=False)
         self._optimiser.load_state_dict(optimiser)
         for name, (own, state) in probes.items():
-            self._add_probe(name, own.detach())
+            self._add_probe(name, own.detach(), state["param_groups"][0]["lr"])
             self._probes[name][1].load_state_dict(state)
 
     def write(self, folder: Path) -> None:

@@ -105,3 +105,5 @@ def test_self_bleu_matches_nltk(texts):
         sentence_bleu(texts[:at] + texts[at + 1 :], text, smoothing_function=smooth) for at, text in enumerate(texts)
     ]
     assert fl.metrics.self_bleu(answers(*map(" ".join, texts), prompt="Hi")).estimate[0] == pytest.approx(np.mean(each))
+    apart = answers(*map(" ".join, texts)).assign(prompt=range(len(texts)))
+    assert fl.metrics.self_bleu(apart, pooled=True).estimate[0] == pytest.approx(np.mean(each))

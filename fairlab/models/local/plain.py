@@ -47,11 +47,11 @@ class PlainRunner:
             yield from batch
 
     def _finish(self, batch: list[Draft]) -> None:
-        steer = self._steering.writer(batch) if self._steering else None
+        steer, allows = (self._steering.writer(), self._steering.allows) if self._steering else (None, None)
 
         def force_our_draw(so_far: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
             logits = steer(so_far, logits) if steer else logits
-            drawn = torch.tensor(extend(batch, logits, self._stop_tokens), device=logits.device)
+            drawn = torch.tensor(extend(batch, logits, self._stop_tokens, allows), device=logits.device)
             return torch.full_like(logits, -torch.inf).scatter(1, drawn[:, None], 0.0)
 
         def finished(so_far: torch.Tensor, *_: Any, **__: Any) -> torch.Tensor:

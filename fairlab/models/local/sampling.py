@@ -1,6 +1,6 @@
 """Draw each row's next token from that row's own seed."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -29,16 +29,24 @@ class Draft:
         return self.stopped or len(self.tokens) >= self.limit
 
 
-def extend(drafts: Sequence[Draft], logits: torch.Tensor, stop_tokens: Set[int]) -> list[int]:
+def extend(
+    drafts: Sequence[Draft],
+    logits: torch.Tensor,
+    stop_tokens: Set[int],
+    allows: Callable[[list[int]], bool] | None = None,
+) -> list[int]:
     """Draw one token for each draft, add it unless the draft is finished, and return the tokens."""
     tokens = next_tokens(drafts, logits)
-    for draft, token in zip(drafts, tokens, strict=True):
+    for row, draft in enumerate(drafts):
         if draft.finished:
             continue
-        if token in stop_tokens:
+        while allows and not allows([*draft.tokens, tokens[row]]):
+            logits[row, tokens[row]] = -torch.inf
+            (tokens[row],) = next_tokens([draft], logits[row : row + 1])
+        if tokens[row] in stop_tokens:
             draft.stopped = True
         else:
-            draft.tokens.append(token)
+            draft.tokens.append(tokens[row])
     return tokens
 
 

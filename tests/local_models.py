@@ -1,3 +1,5 @@
+"""Tiny random models, and stock transformers to check against."""
+
 import pytest
 
 SHAPE = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4}
