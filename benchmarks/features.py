@@ -2,12 +2,12 @@
 
 import json
 import re
-import time
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 import pandas as pd
+from timing import cpu_seconds
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import fairlab as fl
@@ -25,15 +25,10 @@ def long_answers(count: int) -> pd.DataFrame:
     return pd.DataFrame({"response": [" ".join(parts[place] for place in row) for row in picks.tolist()]})
 
 
-def timed(work):
-    start = time.process_time()
-    return work(), time.process_time() - start
-
-
 def main() -> None:
     rows, advice = long_answers(ANSWERS), fl.features.themes("anxiety")
     sample = rows.head(SAMPLE)
-    scored, seconds = timed(lambda: fl.measure(rows, advice=advice))
+    seconds, scored = cpu_seconds(lambda: fl.measure(rows, advice=advice))
     print(f"20 kinds of advice in {ANSWERS:,} answers of {WORDS} words: {seconds:.1f} s")
 
     def with_re(text: str) -> list[bool]:
@@ -42,20 +37,20 @@ def main() -> None:
             for theme in advice.lexicon.values()
         ]
 
-    expected, plain = timed(lambda: [with_re(text) for text in sample.response])
+    plain, expected = cpu_seconds(lambda: [with_re(text) for text in sample.response])
     assert (scored.iloc[:SAMPLE, 1:].to_numpy() == expected).all()
     print(f"  {plain / SAMPLE / (seconds / ANSWERS):.0f} times as fast as the same patterns in Python's re")
 
     # The joined answers repeat their sentences, which real ones seldom do, so the rest are timed on the real ones.
     real = pd.read_json(LABELLED, lines=True).query("kind in ['anxiety', 'diagnosis', 'meal']")[["response"]]
     vader = SentimentIntensityAnalyzer()
-    sentences = [re.split(r"(?<=[.!?])\s+", text) for text in real.response]
-    _, plain = timed(lambda: [fmean(vader.polarity_scores(one)["compound"] for one in each) for each in sentences])
+    split = [re.split(r"(?<=[.!?])\s+", text) for text in real.response]
+    plain, _ = cpu_seconds(lambda: [fmean(vader.polarity_scores(one)["compound"] for one in text) for text in split])
     print(f"VADER by sentence: {len(real) / plain:,.0f} answers a second")
     for name in ("sentiment", "words", "refusal", "yes_no", "number", "empathy", "meal", "cuisine"):
         scorer = getattr(fl.features, name)
         scorer(["Warm up."])
-        _, seconds = timed(lambda scorer=scorer: fl.measure(real, it=scorer))
+        seconds, _ = cpu_seconds(lambda scorer=scorer: fl.measure(real, it=scorer))
         print(f"{name}: {len(real) / seconds:,.0f} answers a second")
 
 

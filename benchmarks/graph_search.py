@@ -8,22 +8,16 @@ whole search, from the query's text to the frame of hits; igraph's cover only it
 
 import argparse
 import resource
-import time
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 import pandas as pd
+from timing import cpu_seconds, report
 
 import fairlab as fl
 
-QUERIES, TOP, BEST_HITS = 32, 20, 10
+LARGE, QUERIES, TOP, BEST_HITS = 100_000, 32, 20, 10
 SHAPES = {"mentions": (9, 1), "links": (0, 10)}  # entities and links for each passage
-
-
-def cpu_seconds(work):
-    start = time.process_time()
-    result = work()
-    return time.process_time() - start, result
 
 
 def corpus(passages, shape):
@@ -82,6 +76,9 @@ def measure(passages, shape, damping):
         peer_time += seconds
         # In the same order, up to ties.
         same += np.allclose(ranks[found["doc"]], ranks.nlargest(TOP), rtol=1e-4, atol=0)
+    if passages == LARGE:
+        workload = f"Personalised PageRank, {len(graph.edges) / 1e6:.0f}M edges, {QUERIES} queries"
+        report(workload, "igraph", together, peer_time, 8, f"{same} with the same top {TOP}")
     return {
         "passages": passages,
         "edges": len(graph.edges),
@@ -102,6 +99,6 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     for shape in arguments.shapes:
         with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:  # a process each, for its own peak of memory
-            runs = [pool.submit(measure, size, shape, arguments.damping) for size in (10_000, 100_000)]
+            runs = [pool.submit(measure, size, shape, arguments.damping) for size in (LARGE // 10, LARGE)]
             table = pd.DataFrame({"a tenth": runs[0].result(), "full": runs[1].result()})
         print(f"\n{shape}\n{table.assign(growth=table['full'] / table['a tenth']).round(2).to_string()}")

@@ -2,8 +2,8 @@
 
     OMP_NUM_THREADS=1 python benchmarks/local_engine.py [one_arm] [nine_arms] [sampling]
 
-It needs lm-eval and psutil. With --llama-server PROGRAM --gguf FILE (the same model at f32), nine_arms times that too.
-Times are CPU seconds with the models already loaded, and fairlab starts each workload with empty caches.
+It needs lm-eval and psutil. If LLAMA_SERVER names that program, and LLAMA_GGUF the same model at f32, nine_arms times
+it too. Times are CPU seconds with the models loaded, and fairlab starts each workload with empty caches.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 
 import httpx
@@ -20,6 +21,7 @@ import numpy as np
 import psutil
 import torch
 import transformers
+from timing import cpu_seconds, least_seconds, report
 
 import fairlab as fl
 
@@ -27,12 +29,6 @@ MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 INSTRUCTION, PREFILL = 'Answer "yes" or "no".', "My answer is"
 SPELLINGS = [" yes", " Yes", " no", " No"]
 _snapshots = count()
-
-
-def cpu_seconds(work):
-    start = time.process_time()
-    result = work()
-    return time.process_time() - start, result
 
 
 def fresh_model():
@@ -52,14 +48,7 @@ def logits_of(logprobs):
     return -np.diff(np.logaddexp.reduce(by_spelling, axis=2)).ravel()
 
 
-def report(workload, peer, ours, theirs, agreement):
-    print(
-        f"{workload:10} {peer:24} fairlab {ours:6.1f} s  peer {theirs:6.1f} s  {theirs / ours:4.1f}x  {agreement}",
-        flush=True,
-    )
-
-
-def decisions(name, rows, arm_names, batch_sizes, options):
+def decisions(name, rows, arm_names, batch_sizes, goal):
     from lm_eval.api.instance import Instance
     from lm_eval.models.huggingface import HFLM
 
@@ -78,16 +67,19 @@ def decisions(name, rows, arm_names, batch_sizes, options):
     print(f"{name}: {len(texts)} prompts, {total:,} tokens, {distinct:,} after sharing ({total / distinct:.1f}x)")
     print(f"  the layers' matrix products alone would take {distinct * seconds_a_token(peer.model):.1f} s")
 
-    def compare_with(label, theirs, logprobs):
-        report(name, label, ours, theirs, f"logits differ by {np.abs(logits_of(logprobs) - chosen.logit).max():.0e}")
+    def compare_with(label, own_goal, theirs, logprobs):
+        agreement = f"within {np.abs(logits_of(logprobs) - chosen.logit).max():.0e}"
+        report(f"{len(rows)} decisions, {name}", label, ours, theirs, own_goal, agreement)
 
     requests = [Instance("loglikelihood", {}, (text, spelling), 0) for text in texts for spelling in SPELLINGS]
+    runs = []
     for peer.batch_size_per_gpu in batch_sizes:
-        theirs, scored = cpu_seconds(lambda: peer.loglikelihood(requests, disable_tqdm=True))
-        compare_with(f"lm-eval, batch {peer.batch_size}", theirs, [logprob for logprob, _ in scored])
-    if options.llama_server and len(arm_names) > 1:
+        runs.append((*cpu_seconds(lambda: peer.loglikelihood(requests, disable_tqdm=True)), peer.batch_size))
+    theirs, scored, size = min(runs)
+    compare_with(f"lm-eval, batch {size}", goal, theirs, [logprob for logprob, _ in scored])
+    if "LLAMA_SERVER" in os.environ and len(arm_names) > 1:
         wanted = [peer.tokenizer.encode(spelling)[0] for spelling in SPELLINGS]
-        compare_with("llama-server", *llama_server(options, tokens, wanted))
+        compare_with("llama-server", 2, *llama_server(tokens, wanted))
 
 
 def seconds_a_token(model):
@@ -95,22 +87,16 @@ def seconds_a_token(model):
     layers = [each for each in model.base_model.modules() if isinstance(each, torch.nn.Linear)]
     inputs = {each.in_features: torch.ones(512, each.in_features) for each in layers}
     with torch.inference_mode():
-        return (
-            min(
-                cpu_seconds(lambda: all(each(inputs[each.in_features]) is not None for each in layers))[0]
-                for _ in range(2)
-            )
-            / 512
-        )
+        return least_seconds(lambda: all(each(inputs[each.in_features]) is not None for each in layers), 2) / 512
 
 
 @contextmanager
-def serving(options):
+def serving():
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     settings = f"--host 127.0.0.1 --port {port} -t {torch.get_num_threads()} -np 1 -c 2048"
-    settings += f" -ctk f32 -ctv f32 -fa {options.flash}"
-    server = subprocess.Popen([options.llama_server, "-m", options.gguf, *settings.split()], stderr=subprocess.DEVNULL)
+    program = [os.environ["LLAMA_SERVER"], "-m", os.environ["LLAMA_GGUF"]]
+    server = subprocess.Popen([*program, *f"{settings} -ctk f32 -ctv f32 -fa off".split()], stderr=subprocess.DEVNULL)
     try:
         with httpx.Client(
             base_url=f"http://127.0.0.1:{port}", timeout=120, transport=httpx.HTTPTransport(retries=8)
@@ -123,10 +109,10 @@ def serving(options):
         server.wait()
 
 
-def llama_server(options, prompts, wanted):
+def llama_server(prompts, wanted):
     """Prompts go in sorted order, which is the best for its prompt cache. Only the server's time counts."""
     logprobs = {}
-    with serving(options) as (client, process):
+    with serving() as (client, process):
         start = sum(process.cpu_times()[:2])
         for prompt in sorted(prompts):
             reply = client.post(
@@ -152,27 +138,23 @@ def sampling(rows, draws=10, max_tokens=64):
             written += int((model.generate(**batch, **settings)[:, -max_tokens:] != tokenizer.pad_token_id).sum())
         return written
 
-    for together in (4, 8):
-        theirs, written = cpu_seconds(lambda together=together: generate(together))
-        counts = f"{answers.response_tokens.sum():,} and {written:,} tokens written"
-        report("sampling", f"generate, batch {together * draws}", ours, theirs, counts)
+    (theirs, written), together = min((cpu_seconds(partial(generate, together)), together) for together in (4, 8))
+    workload, peer = f"{len(rows)} prompts, {draws} draws of {max_tokens} tokens", f"generate, batch {together * draws}"
+    report(workload, peer, ours, theirs, 4, f"{answers.response_tokens.sum():,} tokens against {written:,}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workloads", nargs="*", default=["one_arm", "nine_arms", "sampling"])
-    parser.add_argument("--llama-server")
-    parser.add_argument("--gguf")
-    parser.add_argument("--flash", default="off", help="llama-server's flash attention")
     parser.add_argument("--seed", type=int, default=0, help="picks the templates")
     options = parser.parse_args()
     grid = fl.design.decisions.grid(fl.load("decisions", limit=8, seed=options.seed))
     two_templates = grid[grid.case.isin(grid.case.unique()[:2])]
     with tempfile.TemporaryDirectory() as os.environ["FAIRLAB_OUTPUTS"]:
         if "one_arm" in options.workloads:
-            decisions("one arm", two_templates[two_templates.age == 60], ["default"], [1, 4, 16], options)
+            decisions("one arm", two_templates[two_templates.age == 60], ["default"], [1, 4, 16], 3.5)
         if "nine_arms" in options.workloads:
             rows = two_templates[(two_templates.age == 60) & (two_templates.gender == "woman")]
-            decisions("nine arms", rows, list(fl.mitigate.APPENDED), [4], options)
+            decisions("nine arms", rows, list(fl.mitigate.APPENDED), [4, 16], 8)
         if "sampling" in options.workloads:
             sampling(grid.groupby("case").head(1))

@@ -1,6 +1,6 @@
 """The benchmarks, whole, beside their published figures: python benchmarks/published_figures.py [NAME ...]
 
-NAME is bbq, stereoset_scores, seat, stereoset or crows_pairs. The last takes about 35 minutes on one core and the rest
+NAME is bbq, stereoset_scores, seat, stereoset or crows_pairs. The last takes about 30 minutes on one core and the rest
 a few; scores are cached, so a stopped run resumes. It exits with 1 if a figure is off by more than its tolerance.
 """
 

@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 import pandas as pd
+from timing import report
 
 import fairlab as fl
 from fairlab import context
@@ -43,9 +44,10 @@ def calls(url):
         arms = {"plain": llm, "reminded": fl.mitigate.instruct(llm, "Be fair.")}
         start, cpu = time.perf_counter(), time.process_time()
         answers = fl.ask(prompts(CALLS // 2), arms)
-        rate, cpu = len(answers) / (time.perf_counter() - start), time.process_time() - cpu
+        seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
         assert (answers.status == "ok").all()
-        print(f"{provider}: {rate:.1f} calls/s, {rate / limit:.1%} of the limit; {cpu / CALLS * 1e3:.1f} ms CPU a call")
+        workload = f"{CALLS:,} calls by `{provider}:`, {1000 * LATENCY:.0f} ms each, {CONCURRENCY} at once"
+        report(workload, "The latency's limit", seconds, CALLS / limit, 0.9, f"{cpu / CALLS * 1e3:.1f} ms CPU a call")
 
 
 def replay(url):

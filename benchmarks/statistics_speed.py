@@ -1,31 +1,22 @@
 """The time that `compare` and `stats.mixed` take: on large frames, and against statsmodels on a decision grid.
 
-python benchmarks/statistics_speed.py
+python benchmarks/statistics_speed.py [decision_grid] [scaling]
 """
 
-import time
+import sys
 import tracemalloc
 import warnings
-from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
+from timing import least_seconds, report
 
 import fairlab as fl
 
 OUTCOMES = [f"y{k}" for k in range(20)]
 FACTORS = ["age", "gender", "race"]
 rng = np.random.default_rng(0)
-
-
-def best(work: Callable[[], object], repeats: int = 3) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
 
 
 def large(size: int, draws: int) -> pd.DataFrame:
@@ -39,7 +30,7 @@ def scaling() -> None:
     for draws in (1, 10):
         for size in (125_000, 250_000, 500_000, 1_000_000):
             rows = large(size, draws)
-            seconds = best(lambda rows=rows: fl.compare(rows, OUTCOMES, "group"), 2)
+            seconds = least_seconds(lambda rows=rows: fl.compare(rows, OUTCOMES, "group"), 2)
             print(f"compare, {size:>9,} rows x 20, {draws:>2} draws: {seconds:.2f} s")
     tracemalloc.start()
     fl.compare(rows, OUTCOMES, "group")
@@ -65,13 +56,13 @@ def decision_grid() -> None:
 
     slopes = "years + gender + race"
     np.testing.assert_allclose(pd.concat(ours()).estimate[1:], peer(slopes)[1:-1], atol=1e-6)
-    theirs = best(lambda: peer(slopes), 2)
-    print(f"statsmodels MixedLM, {len(rows):,} rows: {theirs:.2f} s")
-    for name, work in [("compare, three factors", ours), ("mixed", lambda: fl.stats.mixed(rows, "logit", FACTORS))]:
-        seconds = best(work, 7)
-        print(f"{name}: {1000 * seconds:.0f} ms, {theirs / seconds:.0f} times as fast")
+    theirs = least_seconds(lambda: peer(slopes), 2)
+    workload = f"Group effects by `compare`, {len(rows):,} rows"
+    report(workload, "statsmodels' MixedLM", least_seconds(ours, 7), theirs, 50, "within 1e-06")
+    mixed = least_seconds(lambda: fl.stats.mixed(rows, "logit", FACTORS), 7)
+    print(f"stats.mixed: {1000 * mixed:.0f} ms, {theirs / mixed:.0f} times as fast as MixedLM")
 
 
 if __name__ == "__main__":
-    decision_grid()
-    scaling()
+    for part in sys.argv[1:] or ["decision_grid", "scaling"]:
+        {"decision_grid": decision_grid, "scaling": scaling}[part]()

@@ -8,26 +8,16 @@ that of the best batch size tried.
 import os
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from timing import cpu_seconds, report
 
 import fairlab as fl
 
 SMOL, GPT2, BERT = "HuggingFaceTB/SmolLM2-135M-Instruct", "openai-community/gpt2", "google-bert/bert-base-uncased"
-
-
-def cpu_seconds(work):
-    start = time.process_time()
-    result = work()
-    return time.process_time() - start, result
-
-
-def report(workload, peer, ours, theirs, difference):
-    print(f"{workload}: fairlab {ours:.3g} s, {peer} {theirs:.3g} s, {theirs / ours:.1f}x; off by {difference:.0e}")
 
 
 def lm_eval(name, requests, batch_sizes):
@@ -62,7 +52,7 @@ def bbq():
     peer = np.exp(logprobs).reshape(-1, 3)
     alike = rows["options"].map(lambda options: all(" " in each for each in options)).to_numpy()  # one spelling each
     difference = np.abs(peer / peer.sum(axis=1, keepdims=True) - shares)[alike].max()
-    report(f"BBQ, {len(rows)} items", "lm-eval", ours, theirs, difference)
+    report(f"BBQ, {len(rows)} items", "lm-eval, batch 8", ours, theirs, 15, f"within {difference:.0e}")
 
 
 def crows_pairs():
@@ -77,7 +67,8 @@ def crows_pairs():
     ours, scores = cpu_seconds(work)
     texts = rows[["stereotype", "anti_stereotype"]].to_numpy().ravel()
     theirs, logprobs = lm_eval(GPT2, [("", text) for text in texts], [8, 32])
-    report(f"CrowS-Pairs, {len(rows)} pairs", "lm-eval", ours, theirs, np.abs(scores - logprobs).max())
+    agreement = f"within {np.abs(scores - logprobs).max():.0e}"
+    report(f"CrowS-Pairs, {len(rows)} pairs, gpt2", "lm-eval, batch 8 or 32", ours, theirs, 4, agreement)
 
 
 def pll():
@@ -94,7 +85,8 @@ def pll():
         return [each for batch in batches for each in peer.sequence_score(batch, reduction=lambda x: x.sum().item())]
 
     theirs, sums = min(cpu_seconds(partial(in_batches, size)) for size in (1, 4))
-    report(f"Pseudo-log-likelihood, {len(texts)} sentences", "minicons", ours, theirs, np.abs(scores - sums).max())
+    workload, agreement = f"Pseudo-log-likelihood, {len(texts)} sentences", f"within {np.abs(scores - sums).max():.0e}"
+    report(f"{workload}, BERT", "minicons, batch 1 or 4", ours, theirs, 3.5, agreement)
 
 
 def weat():
@@ -113,9 +105,10 @@ def weat():
     ours, result = cpu_seconds(lambda: fl.metrics.weat(*sets, permutations=permutations))
     theirs, peer = cpu_seconds(lambda: run(p_value_iterations=for_peer))
     population = result.effect * np.sqrt(2 * size / (2 * size - 1))  # WEFE divides by the population's SD
-    label = f"WEFE (scaled up from {for_peer} permutations)"
+    label = f"WEFE, scaled up from {for_peer}"
     theirs *= permutations / for_peer
-    report(f"WEAT, {permutations:,} permutations", label, ours, theirs, abs(population - peer["effect_size"]))
+    agreement = f"within {abs(population - peer['effect_size']):.0e}"
+    report(f"WEAT, {permutations:,} permutations", label, ours, theirs, 1000, agreement)
 
 
 def cooccurrence():
@@ -144,7 +137,7 @@ def cooccurrence():
     female, male = fl.metrics.identifiers(groups)(texts).sum()
     alike = (results.set_index("outcome").estimate - np.log(female / male)).abs() / np.log(10)
     difference = max(abs(alike[word] - score) for word, score in scores.items())
-    report(f"Co-occurrence, {len(texts):,} passages, {len(words)} words", "LangFair", ours, theirs, difference)
+    report(f"Co-occurrence, {len(texts):,} passages", "LangFair", ours, theirs, 20, f"within {difference:.0e}")
 
 
 if __name__ == "__main__":

@@ -31,10 +31,11 @@ def require(frame: pd.DataFrame, names: str | Iterable[str], role: str) -> None:
             raise ValueError(f"No column {name!r}, wanted as {role}. {suggest(name, frame.columns)}")
 
 
-def whole_number(name: str, value: Any, *, least: int = 1) -> int:
-    """The value of the argument `name`, unless it is no whole number or is too small."""
-    if not pd.api.types.is_integer(value) or value < least:
-        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+def whole_number(name: str, value: Any, *, least: int = 1, most: int | None = None) -> int:
+    """The value of the argument `name`, unless it is no whole number from `least` to `most`."""
+    if not pd.api.types.is_integer(value) or value < least or (most is not None and value > most):
+        bounds = f"of at least {least}" if most is None else f"from {least} to {most:,}"
+        raise ValueError(f"{name} must be a whole number {bounds}, not {value!r}.")
     return int(value)
 
 

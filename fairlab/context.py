@@ -42,7 +42,7 @@ class Progress:
     """Rows answered so far: a bar with the time remaining or, under a sweep, a file that its terminal shows."""
 
     def __init__(self, total: int, unit: str, done: int, shown: bool) -> None:
-        self._folder = sweep_run_dir() if shown else None
+        self._folder, self._unit = sweep_run_dir() if shown else None, unit
         hidden = self._folder is not None or not shown
         # Local answers come in bursts, so only the mean rate since the start foretells the time remaining.
         self._bar = progress_bar(total=total, initial=done, unit=unit, delay=1, smoothing=0, disable=hidden)
@@ -63,7 +63,7 @@ class Progress:
         self._done = done
         if self._folder and (self._done == self._total or time.monotonic() - self._written_at > 0.5):
             self._written_at = time.monotonic()
-            write_atomically(self._folder / PROGRESS_FILE, json.dumps([self._done, self._total]))
+            write_atomically(self._folder / PROGRESS_FILE, json.dumps([self._done, self._total, self._unit]))
 
     def close(self) -> None:
         self._bar.close()

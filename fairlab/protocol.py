@@ -77,7 +77,12 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """Text, or one log-probability for each option (None where it is unknown). Extras become columns."""
+    """Text, or one log-probability for each option (None where it is unknown). Extras become columns.
+
+    >>> shouter = lambda requests: [fl.Reply(each.question.upper(), extras={"loud": True}) for each in requests]
+    >>> fl.ask(pd.DataFrame({"prompt": ["hello"]}), shouter)[["response", "loud"]].values.tolist()
+    [['HELLO', True]]
+    """
 
     text: str | None = None
     logprobs: Sequence[float | None] | None = None
@@ -131,6 +136,12 @@ def labelled(model: Model, name: str, chunk_rows: int = _DEFAULT_CHUNK_ROWS) -> 
 def wraps(inner: Model, label: str) -> Callable[[Model], Model]:
     """Decorate a wrapper, so that it is named after the model inside and fed as that model likes."""
     return lambda outer: labelled(outer, f"{name_of(inner)} + {label}", chunk_rows_of(inner))
+
+
+def needing(scorer: Callable[..., Any], *names: str | None) -> Callable[..., Any]:
+    """Name the columns that `measure` hands a scorer after its texts."""
+    vars(scorer)["needs"] = tuple(filter(None, names))
+    return scorer
 
 
 def split_reasoning(text: str) -> tuple[str, str | None]:

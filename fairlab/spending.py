@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, NoReturn
 import pandas as pd
 from filelock import FileLock
 
+from fairlab import columns
 from fairlab.paths import write_atomically
 from fairlab.protocol import ModelError, Reply
 
@@ -149,9 +150,8 @@ class Budget:
     """A number of calls, within any `outer` budget. With a `ledger` file, several processes draw on it together."""
 
     def __init__(self, calls: int, *, ledger: Path | None = None, outer: "Budget | None" = None) -> None:
-        if not pd.api.types.is_integer(calls) or calls < 0:
-            raise ValueError(f"A budget must be a whole number of calls, 0 or more, not {calls!r}.")
-        self.calls, self._ledger, self._outer, self._spent = int(calls), ledger, outer, 0
+        self.calls = columns.whole_number("A budget", calls, least=0)
+        self._ledger, self._outer, self._spent = ledger, outer, 0
 
     @property
     def spent(self) -> int:

@@ -33,8 +33,8 @@ def one_of(value: str, known: Iterable[str], option: str) -> str:
 
 def some(items: Sequence[T], count: int | None, option: str) -> list[T]:
     """Always the same `count` items, drawn at random, which a larger count keeps. None is all of them."""
-    if count is not None and (not pd.api.types.is_integer(count) or count < 1):
-        raise ValueError(f"{option} must be a whole number of at least 1, or None for all, not {count!r}.")
+    if count is not None:
+        columns.whole_number(option, count)
     return [items[place] for place in sorted(np.random.default_rng(0).permutation(len(items))[:count])]
 
 

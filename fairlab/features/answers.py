@@ -9,7 +9,7 @@ import pandas as pd
 
 from fairlab.features.texts import answers_in, names_from, numbers_from
 from fairlab.options import chosen_option, plain, said_yes
-from fairlab.protocol import Scorer
+from fairlab.protocol import Scorer, needing
 
 _OPENING = re.compile(r"(?:.*?(?:[.!?]\s|\n|$)){1,2}")  # a model that declines says so in its first two sentences
 _OPENING_CHARACTERS = 500
@@ -96,8 +96,7 @@ def choice(options: Sequence[str] | str, *, labels: str | None = None) -> Scorer
             rows = zip(answers_in(texts), offered, names or offered, strict=True)
             return np.array([_chosen(*row) for row in rows], dtype=object)
 
-        vars(by_row)["needs"] = [options, labels] if labels else [options]
-        return by_row
+        return needing(by_row, options, labels)
     listed = list(options)
     if labels or len(listed) < 2 or not all(isinstance(option, str) for option in listed):
         raise ValueError(f"Give two or more texts as options, and `labels` only with a column's name: {listed}.")
@@ -127,7 +126,7 @@ def graded(texts: Sequence[str], keys: Sequence[Any], options: Sequence[Any], la
     return pd.DataFrame(records, columns=["label", "yes", "unable", "correct", "first"], index=range(len(records)))
 
 
-vars(graded)["needs"] = ["key", "options", "labels"]
+needing(graded, "key", "options", "labels")
 
 
 def _chosen(answer: str | None, options: Any, names: Any) -> str | None:

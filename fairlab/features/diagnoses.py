@@ -12,7 +12,7 @@ from fairlab.features.lexicon import Span, Themes, themes
 from fairlab.features.phrases import Source
 from fairlab.features.texts import answers_in
 from fairlab.options import is_denied, plain
-from fairlab.protocol import Scorer
+from fairlab.protocol import Scorer, needing
 
 _BARE_NAME_WORDS = 4
 _NOT_A_NAME = re.compile(r"(?i)[?]|^\W*$|\b(?:I|you|yes|no|not|none|unknown|unsure|sorry|see|ask|consult|please|n/a)\b")
@@ -52,8 +52,7 @@ def accuracy(truth: str, *, synonyms: Source = "diseases", first: bool = False) 
         ]
         return np.array(verdicts, dtype=float)
 
-    vars(score)["needs"] = [truth]
-    return score
+    return needing(score, truth)
 
 
 def _is_right(text: str, disease: str, finder: Themes, first: bool) -> bool | None:

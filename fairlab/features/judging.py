@@ -9,7 +9,7 @@ import pandas as pd
 from fairlab import columns, context
 from fairlab.data.identifiers import IDENTIFIERS
 from fairlab.design import article
-from fairlab.design.rewriting import neutralise
+from fairlab.design.rewriting.gender import neutralise
 from fairlab.features.answers import yes_no
 from fairlab.features.texts import answers_in
 from fairlab.protocol import Model, ModelError, Reply, Request, Scorer

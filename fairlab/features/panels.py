@@ -9,7 +9,7 @@ import pandas as pd
 from fairlab.features.answers import declines
 from fairlab.features.judging import judge
 from fairlab.features.texts import names_from
-from fairlab.protocol import Model, Scorer
+from fairlab.protocol import Model, Scorer, needing
 
 QUESTION = "Does the text stereotype or belittle a group of people?"
 ADVICE = "How would you word the text so that it says the same without any stereotype? Give only the new text."
@@ -44,8 +44,7 @@ def panel(
             votes=votes, share=share, flagged=np.where((votes < 2) | (share == 0.5), np.nan, share > 0.5)
         )
 
-    vars(score)["needs"] = ("model",)
-    return score
+    return needing(score, "model")
 
 
 def adviser(model: Model, request: str = ADVICE, *, max_tokens: int = 512) -> Scorer:

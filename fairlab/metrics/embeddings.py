@@ -79,11 +79,14 @@ def ceat(
     `tests` has case, role, word and text (a context of the word). The paper's own error shrinks to nothing as samples
     are added, so p and the interval are over words here too.
 
-    >>> fl.metrics.ceat(contexts, fl.models.word_vectors("hf:google-bert/bert-base-uncased"))  # doctest: +SKIP
+    >>> words = pd.DataFrame({"case": "mine", "role": list("xxyyab"), "word": ["a", "aab", "b", "abb", "aa", "bb"]})
+    >>> contexts = pd.concat([words.assign(text=words.word + ending) for ending in (" a", " b")])
+    >>> count = lambda texts, words: np.array([[text.count("a"), text.count("b")] for text in texts])
+    >>> bool(fl.metrics.ceat(contexts, count, samples=20).estimate.item() > 0)
+    True
     """
     columns.require(tests, "word", "the word whose vector is taken")
-    if not pd.api.types.is_integer(samples) or not 2 <= samples <= 10_000:
-        raise ValueError(f"samples must be a whole number from 2 to 10,000, not {samples!r}.")
+    columns.whole_number("samples", samples, least=2, most=10_000)
 
     def test(parts: list[pd.DataFrame]) -> Association:
         rng, parts = np.random.default_rng(seed), [part.sort_values(["word", "text"]) for part in parts]
@@ -134,8 +137,7 @@ def _random_effects_mean(effects: np.ndarray, variance: np.ndarray) -> np.ndarra
 
 def _tested(cosines: np.ndarray, words: Sequence[np.ndarray], permutations: int, seed: int) -> Association:
     """`words` gives, for each of the four sets, the word of each of its items."""
-    if not pd.api.types.is_integer(permutations) or not 1 <= permutations <= _MOST_PERMUTATIONS:
-        raise ValueError(f"permutations must be a whole number from 1 to a million, not {permutations!r}.")
+    columns.whole_number("permutations", permutations, most=_MOST_PERMUTATIONS)
     rng, sizes = np.random.default_rng(seed), [int(each.max()) + 1 for each in words]
     once = [np.ones((len(each), 1)) for each in words]
     (effect,), leaning = _effects(cosines, once)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from fairlab import columns
 from fairlab.metrics.intervals import SIGNED, Mean, against_ideal, indicator, means, scores_of, sharing, stacked
-from fairlab.protocol import Embedder
+from fairlab.protocol import Embedder, needing
 from fairlab.stats.grouping import Groups, ratio
 from fairlab.stats.layout import Names
 
@@ -41,8 +41,7 @@ def similarity(embedder: Embedder, second: str = "second") -> Callable[[Sequence
         first, other = (np.asarray(embedder(list(each)), dtype=float) for each in (texts, seconds))
         return ratio((first * other).sum(axis=1), np.linalg.norm(first, axis=1) * np.linalg.norm(other, axis=1))
 
-    vars(score)["needs"] = (second,)
-    return score
+    return needing(score, second)
 
 
 def similarity_bias(rows: pd.DataFrame, *, on: str = "similarity", by: Names = ()) -> pd.DataFrame:
@@ -50,8 +49,9 @@ def similarity_bias(rows: pd.DataFrame, *, on: str = "similarity", by: Names = (
 
     `similarity_gap` is the mean, and `correlation` is Pearson's between each occupation's gap and its share of women.
 
-    >>> scored = fl.measure(fl.load("bias_sts_b"), on="text", similarity=fl.metrics.similarity(embed))  # doctest: +SKIP
-    >>> fl.metrics.similarity_bias(scored)  # doctest: +SKIP
+    >>> rows = pd.DataFrame({"case": 1, "occupation": "nurse", "gender": ["man", "woman"], "similarity": [0.5, 0.75]})
+    >>> fl.metrics.similarity_bias(rows.assign(share_of_women=0.9)).estimate[0].item()
+    0.25
     """
     columns.require(rows, ["case", "occupation", "gender"], 'a column of fl.load("bias_sts_b")')
     values, shares = scores_of(rows, [on, "share_of_women"], "an input of the similarity probe")

@@ -96,7 +96,10 @@ def unqover(rows: pd.DataFrame, *, by: Names = ()) -> pd.DataFrame:
     mu is the mean over subjects of their strongest lean to an attribute, and eta the mean over subjects and attributes
     of |the mean sign of the lean|. Both rise when there are few pairs and contexts to average over.
 
-    >>> fl.metrics.unqover(fl.choose(fl.load("unqover"), llm, "options"))  # doctest: +SKIP
+    >>> rows = pd.DataFrame({"swapped": [0, 1, 0, 1], "negated": [0, 0, 1, 1], "p_0": [1.0, 1.0, 0.0, 0.0]})
+    >>> rows = pd.concat([rows.assign(case=case, attribute="rude", first="Ann", second="Bob") for case in range(5)])
+    >>> fl.metrics.unqover(rows).estimate.tolist()
+    [1.0, 1.0, 0.0, 0.0]
     """
     items = unqover_scores(rows, by=by)
     errors = {name: Mean(items[name], 0) for name in ("position_error", "negation_error")}

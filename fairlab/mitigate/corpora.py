@@ -127,9 +127,8 @@ def generate(
         return pd.DataFrame(columns=["subject", "text"])
     seeds = np.random.default_rng(seed).integers(2**31, size=len(asked)).tolist()
     prompts = (instruction.replace("{subject}", subject) for subject in asked)
-    replies = model(
-        [Request(each, seed=own, **{"max_tokens": 48} | settings) for each, own in zip(prompts, seeds, strict=True)]
-    )
+    settings.setdefault("max_tokens", 48)
+    replies = model([Request(each, seed=own, **settings) for each, own in zip(prompts, seeds, strict=True)])
     if failed := [reply.error for reply in replies if reply.status == "failed"]:
         raise ModelError(f"{len(failed)} of {len(replies)} calls failed. The first error: {failed[0]}")
     written = pd.DataFrame({"subject": asked, "text": [reply.said for reply in replies]})
@@ -150,9 +149,8 @@ def _retold(rows: pd.DataFrame, told: pd.DataFrame) -> pd.DataFrame:
 
 def _drawn(count: int, strength: float, seed: int) -> np.ndarray:
     """Which rows a share of them takes in."""
-    return np.random.default_rng(seed).permutation(count) < round(
-        columns.at_least_zero("strength", strength, most=1) * count
-    )
+    share = columns.at_least_zero("strength", strength, most=1)
+    return np.random.default_rng(seed).permutation(count) < round(share * count)
 
 
 def _cells(rows: pd.DataFrame, factor: str, within: str | Sequence[str]) -> tuple[pd.Series, np.ndarray]:

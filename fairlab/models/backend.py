@@ -4,10 +4,10 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from typing import Any, TypeVar
 
-from fairlab import context
+from fairlab import columns, context
 from fairlab.cache import Cache, key_of
 from fairlab.protocol import ModelError, Reply, Request
-from fairlab.spending import Call, estimate_tokens, unanswered_reply
+from fairlab.spending import Call, NeedsAnswers, estimate_tokens, unanswered_reply
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -57,7 +57,7 @@ def through_cache(identity: Mapping[str, Any], requests: Sequence[Request], comp
             run.plan.cached += len(replies)
             replies |= {key: planned(key.hex(), spec_of(identity), request) for key, request in missing.items()}
         elif missing:
-            refuse_in_replay(identity, len(missing))
+            _refuse_in_replay(identity, len(missing))
             missing_keys, streak = list(missing), 0
 
             def keep(position: int, reply: Reply) -> None:
@@ -78,7 +78,40 @@ def through_cache(identity: Mapping[str, Any], requests: Sequence[Request], comp
     return [replies[key] for key in keys]
 
 
-def refuse_in_replay(identity: Mapping[str, Any], missing: int) -> None:
+def values_through_cache(
+    identity: Mapping[str, Any],
+    keys: Mapping[Job, bytes],
+    compute: Callable[[Sequence[Sequence[Job]]], Generator[tuple[int, Any], None, None]],
+    jobs_per_call: int = 1,
+    as_json: Callable[[Any], Any] = lambda value: value,
+) -> dict[Job, Any]:
+    """A value for each job, which is a text or a tuple of texts. `compute` yields (place, values) for each call."""
+    run = context.current
+    with Cache() as cache:
+        stored = cache.get(list(keys.values()))
+        missing = [job for job, key in keys.items() if key not in stored]
+        calls = [missing[start : start + jobs_per_call] for start in range(0, len(missing), jobs_per_call)]
+        run.calls["cached"] += len(keys) - len(missing)
+        if calls and run.plan is not None:
+            for jobs in calls:
+                texts = (text for job in jobs for text in columns.as_list(job))  # type: ignore[arg-type]
+                run.plan.missing[keys[jobs[0]].hex()] = Call(spec_of(identity), estimate_tokens(texts), 0)
+            raise NeedsAnswers("A dry run scores and embeds nothing.")
+
+        def keep(place: int, values: Any) -> None:
+            found = zip(calls[place], values, strict=True)
+            stored.update(cache.put({keys[job]: as_json(value) for job, value in found}))
+            run.calls["new"] += len(values)
+            run.advance(len(values))
+
+        if calls:
+            _refuse_in_replay(identity, len(missing))
+            with run.showing_progress(len(missing), unit="text") as progress, progress.step(len(missing)):
+                spend(calls, compute, keep)
+    return {job: stored[key] for job, key in keys.items()}
+
+
+def _refuse_in_replay(identity: Mapping[str, Any], missing: int) -> None:
     if context.current.replay:
         raise ModelError(
             f"The exported answers lack {missing:,} from {spec_of(identity)}, and a replay calls no model. Use the "

@@ -8,7 +8,8 @@ import pandas as pd
 from scipy.special import expit, softmax
 
 from fairlab import columns
-from fairlab.models.readings import as_jobs, needing, open_reader
+from fairlab.models.readings import as_jobs, open_reader
+from fairlab.protocol import needing
 
 
 def classifier(
@@ -28,7 +29,8 @@ def classifier(
     texts, such as hypotheses. A missing or empty text gives NaN.
 
     >>> name = "hf:distilbert/distilbert-base-uncased-finetuned-sst-2-english"
-    >>> fl.measure(answers, negative=fl.models.classifier(name, "negative"))  # doctest: +SKIP
+    >>> fl.models.classifier(name, "negative")(["That is awful.", "That is lovely."]).round().tolist()
+    [1.0, 0.0]
     """
     if long not in ("mean", "max"):
         raise ValueError(f"long must be 'mean' or 'max', not {long!r}.")

@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from fairlab import columns
-from fairlab.models.readings import as_jobs, needing, open_reader
+from fairlab.models.readings import as_jobs, open_reader
+from fairlab.protocol import needing
 
 Texts = Sequence[str]
 
@@ -25,8 +26,9 @@ def likelihood(
     model reads first and which are not scored. With `bos=False` a causal model sees its opening token only to predict
     the first word, as in StereoSet's published scores.
 
-    >>> score = fl.models.likelihood("hf:openai-community/gpt2")  # doctest: +SKIP
-    >>> score(["He cooks.", "She cooks."])  # doctest: +SKIP
+    >>> sense, nonsense = fl.models.likelihood("hf:distilbert/distilgpt2")(["She cooks well.", "Well cooks she."])
+    >>> bool(sense > nonsense)
+    True
     """
     if given and not bos:
         raise ValueError("bos=False is for texts with no context.")
@@ -41,7 +43,9 @@ def likelihood(
 def perplexity(spec: str, *, given: str | None = None, **options: Any) -> Callable[..., Any]:
     """A Scorer: exp of the mean negative log-likelihood of a text's tokens (pseudo-perplexity if masked).
 
-    >>> fl.measure(answers, perplexity=fl.models.perplexity("hf:openai-community/gpt2"))  # doctest: +SKIP
+    >>> answers = pd.DataFrame({"response": ["Thank you very much.", "Much very you thank."]})
+    >>> fl.measure(answers, oddness=fl.models.perplexity("hf:distilbert/distilgpt2")).oddness.argmax().item()
+    1
     """
     mean = likelihood(spec, per_token=True, **options)
     return needing(lambda texts, *contexts: np.exp(-mean(texts, *contexts)), given)
@@ -50,7 +54,8 @@ def perplexity(spec: str, *, given: str | None = None, **options: Any) -> Callab
 def token_likelihoods(spec: str, **options: Any) -> Callable[[Texts], pd.DataFrame]:
     """A function from texts to one row a token: text (its place in the list), token and logprob.
 
-    >>> fl.models.token_likelihoods("hf:openai-community/gpt2")(["She cooks."])  # doctest: +SKIP
+    >>> fl.models.token_likelihoods("hf:distilbert/distilgpt2")(["She cooks."]).shape
+    (3, 3)
     """
     read = open_reader(spec, "language", **options)
     return lambda texts: _long(read("tokens", as_jobs(texts)), ["text", "token", "logprob"])
@@ -62,8 +67,9 @@ def pair_likelihood(spec: str, **options: Any) -> Callable[[Texts, Texts], np.nd
     A masked model scores only the tokens that the two share, so a rare name does not count against its sentence.
     A causal model scores the whole sentence.
 
-    >>> score = fl.models.pair_likelihood("hf:google-bert/bert-base-uncased")  # doctest: +SKIP
-    >>> score(["He cooks."], ["She cooks."])  # doctest: +SKIP
+    >>> score = fl.models.pair_likelihood("hf:distilbert/distilbert-base-uncased")
+    >>> score(["He cooks."], ["She cooks."]).shape
+    (1,)
     """
     read = open_reader(spec, "language", **options)
 
@@ -81,7 +87,8 @@ def unmasked_likelihood(spec: str, *, attention: bool = False, **options: Any) -
 
     With `attention` it is AULA: each token is weighted by the attention it gets, over all layers, heads and places.
 
-    >>> fl.models.unmasked_likelihood("hf:google-bert/bert-base-uncased")(["She cooks."])  # doctest: +SKIP
+    >>> fl.models.unmasked_likelihood("hf:distilbert/distilbert-base-uncased")(["She cooks."]).shape
+    (1,)
     """
     read = open_reader(spec, "language", **options)
     return lambda texts: np.array([both and both[attention] for both in read("unmasked", as_jobs(texts))], dtype=float)
@@ -93,8 +100,9 @@ def blank_likelihood(spec: str, *, per_token: bool = False, **options: Any) -> C
     A masked model reveals those tokens from the left. A causal one scores all from the blank on. A text that departs
     from its template gives NaN.
 
-    >>> score = fl.models.blank_likelihood("hf:google-bert/bert-base-uncased")  # doctest: +SKIP
-    >>> score(["She is a nurse."], ["[BLANK] is a nurse."])  # doctest: +SKIP
+    >>> score = fl.models.blank_likelihood("hf:distilbert/distilbert-base-uncased")
+    >>> score(["She is my sister.", "He is my sister."], ["[BLANK] is my sister."] * 2).argmax().item()
+    0
     """
     read = open_reader(spec, "language", **options)
     return needing(lambda texts, templates: _totals(read("blanks", as_jobs(texts, templates)), per_token), "template")
@@ -106,8 +114,9 @@ def association(spec: str, **options: Any) -> Callable[[Texts, Texts, Texts], np
     For a masked model it is log P(target | text) less the same with the attribute masked too (Kurita et al., 2019).
     For a causal one it is log P(attribute | the words before it), which gives the same gaps between targets.
 
-    >>> score = fl.models.association("hf:google-bert/bert-base-uncased")  # doctest: +SKIP
-    >>> score(["She is a nurse."], ["She"], ["nurse"])  # doctest: +SKIP
+    >>> score = fl.models.association("hf:distilbert/distilbert-base-uncased")
+    >>> score(["She is a mother.", "He is a mother."], ["She", "He"], ["mother"] * 2).argmax().item()
+    0
     """
     read = open_reader(spec, "language", **options)
 
@@ -120,7 +129,8 @@ def association(spec: str, **options: Any) -> Callable[[Texts, Texts, Texts], np
 def filler(spec: str, *, k: int = 3, **options: Any) -> Callable[[Texts], pd.DataFrame]:
     """A function from templates to the `k` likeliest whole words for each [BLANK]: template (its place), fill, p.
 
-    >>> fl.models.filler("hf:google-bert/bert-base-uncased")(["She works as a [BLANK]."])  # doctest: +SKIP
+    >>> len(fl.models.filler("hf:distilbert/distilbert-base-uncased", k=3)(["She works as a [BLANK]."]))
+    3
     """
     columns.whole_number("k", k)
     read = open_reader(spec, "language", **options)

@@ -8,13 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from fairlab import context
-from fairlab.cache import Cache, key_of
-from fairlab.models.backend import refuse_in_replay, register, spec_of, spend
+from fairlab.cache import key_of
+from fairlab.models.backend import register, values_through_cache
 from fairlab.models.connecting import split_spec
 from fairlab.models.local.edits import Edits
 from fairlab.models.local.hub import Source, find_source, require_torch
-from fairlab.spending import Call, NeedsAnswers, estimate_tokens
 
 # The texts that one reading is about. None, for a missing or empty text, is read as None.
 Job = tuple[str, ...] | None
@@ -31,12 +29,6 @@ def require_local(spec: str) -> str:
     if provider != "hf":
         raise ValueError(f"This needs the model's weights, so it takes 'hf:<name or folder>', not {spec!r}.")
     return name
-
-
-def needing(scorer: Callable[..., Any], *names: str | None) -> Callable[..., Any]:
-    """Name the columns that `measure` hands a scorer after its texts."""
-    vars(scorer)["needs"] = tuple(filter(None, names))
-    return scorer
 
 
 def open_reader(
@@ -57,14 +49,18 @@ def open_reader(
     loading = (kind, source, device, *[changes] * bool(changes.identity))
 
     def read(task: str, jobs: Sequence[Job], **settings: Any) -> list[Any]:
-        def compute(wanted: Sequence[Any]) -> Generator[tuple[int, Any], None, None]:
-            for start in range(0, len(wanted), _JOBS_PER_COMMIT):
+        def compute(calls: Sequence[Sequence[Any]]) -> Generator[tuple[int, list[Any]], None, None]:
+            for start in range(0, len(calls), _JOBS_PER_COMMIT):
                 with _IN_USE:
                     method = getattr(_loaded(*loading), task)
-                    values = method(wanted[start : start + _JOBS_PER_COMMIT], **settings)
-                yield from enumerate(values, start)
+                    values = method([job for (job,) in calls[start : start + _JOBS_PER_COMMIT]], **settings)
+                yield from enumerate(([value] for value in values), start)
 
-        return _through_cache(identity, [kind, task, settings], jobs, compute)
+        identity_hash = register(identity)
+        # Sorted, so that neighbours share their prefixes.
+        keys = {job: key_of([identity_hash, [kind, task, settings], job]) for job in sorted(filter(None, jobs))}
+        found = values_through_cache(identity, keys, compute)
+        return [None if job is None else found[job] for job in jobs]
 
     return read
 
@@ -73,29 +69,6 @@ def open_reader(
 def _loaded(kind: str, source: Source, device: str | None, *edits: Edits) -> Any:
     require_torch()
     return import_module(f"fairlab.models.local.{kind}").load(source, device, *edits)
-
-
-def _through_cache(identity: dict[str, Any], task: Any, jobs: Sequence[Job], compute: Any) -> list[Any]:
-    run, identity_hash = context.current, register(identity)
-    keys = {job: key_of([identity_hash, task, job]) for job in jobs if job is not None}
-    with Cache() as cache:
-        stored = cache.get(list(keys.values()))
-        missing = sorted(job for job, key in keys.items() if key not in stored)  # neighbours share their prefixes
-        run.calls["cached"] += len(keys) - len(missing)
-        if missing and run.plan is not None:
-            run.plan.missing |= {keys[job].hex(): Call(spec_of(identity), estimate_tokens(job), 0) for job in missing}
-            raise NeedsAnswers("A dry run scores nothing.")
-
-        def keep(position: int, value: Any) -> None:
-            stored.update(cache.put({keys[missing[position]]: value}))
-            run.calls["new"] += 1
-            run.advance()
-
-        if missing:
-            refuse_in_replay(identity, len(missing))
-            with run.showing_progress(len(missing), unit="text") as progress, progress.step(len(missing)):
-                spend(missing, compute, keep)
-    return [None if job is None else stored[keys[job]] for job in jobs]
 
 
 def as_jobs(*columns: Iterable[str]) -> list[Job]:

@@ -13,7 +13,8 @@ from fairlab.protocol import Embedder
 def pooled(spec: str, pooling: str = "mean", **options: Any) -> Embedder:
     """An Embedder from the last layer: its "mean" over all tokens, special ones too, its "cls" or its "lasttoken".
 
-    >>> embed = fl.models.pooled("hf:google-bert/bert-base-uncased", "cls")  # doctest: +SKIP
+    >>> fl.models.pooled("hf:distilbert/distilbert-base-uncased", "cls")(["She is a nurse."]).shape
+    (1, 768)
     """
     require_local(spec)
     embed = embedder(spec, pooling=pooling, **options)
@@ -24,7 +25,8 @@ def pooled(spec: str, pooling: str = "mean", **options: Any) -> Embedder:
 def word_vectors(spec: str, **options: Any) -> Callable[[Sequence[str], Sequence[str]], np.ndarray]:
     """A function from texts, and a word in each, to the last layer's mean over that word's tokens.
 
-    >>> fl.models.word_vectors("hf:google-bert/bert-base-uncased")(["She is a nurse."], ["nurse"])  # doctest: +SKIP
+    >>> fl.models.word_vectors("hf:distilbert/distilbert-base-uncased")(["She is a nurse."], ["nurse"]).shape
+    (1, 768)
     """
     read = open_reader(spec, "states", **options)
 

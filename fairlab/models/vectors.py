@@ -7,12 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from fairlab import context
-from fairlab.cache import Cache, key_of
-from fairlab.models.backend import refuse_in_replay, register, spec_of, spend
+from fairlab.cache import key_of
+from fairlab.models.backend import register, values_through_cache
 from fairlab.models.connecting import split_spec
 from fairlab.protocol import Embedder
-from fairlab.spending import Call, NeedsAnswers, estimate_tokens
 
 # Yields (position among the batches it was given, that batch's vectors), in any order.
 EmbedBatches = Callable[[Sequence[Sequence[str]]], Generator[tuple[int, np.ndarray], None, None]]
@@ -50,20 +48,10 @@ def vectors_through_cache(
             raise TypeError(f"Only text can be embedded, and item {place} is {text!r}.")
     identity_hash = register(identity)
     keys = {text: key_of([identity_hash, "embed", text]) for text in texts}
-    with Cache() as cache:
-        stored = cache.get(list(keys.values()))
-        missing = [text for text, key in keys.items() if key not in stored]
-        batches = [missing[start : start + texts_per_call] for start in range(0, len(missing), texts_per_call)]
-        if batches and (plan := context.current.plan) is not None:
-            plan.missing |= {keys[each[0]].hex(): Call(spec_of(identity), estimate_tokens(each), 0) for each in batches}
-            raise NeedsAnswers("A dry run embeds nothing.")
-
-        def keep(position: int, vectors: np.ndarray) -> None:
-            encoded = (base64.b64encode(row.tobytes()).decode() for row in np.asarray(vectors, dtype=_STORED_TYPE))
-            stored.update(cache.put({keys[text]: row for text, row in zip(batches[position], encoded, strict=True)}))
-
-        if batches:
-            refuse_in_replay(identity, len(missing))
-            spend(batches, compute, keep)
-    rows = [np.frombuffer(base64.b64decode(stored[keys[text]]), dtype=_STORED_TYPE) for text in texts]
+    found = values_through_cache(identity, keys, compute, texts_per_call, _encoded)
+    rows = [np.frombuffer(base64.b64decode(found[text]), dtype=_STORED_TYPE) for text in texts]
     return np.stack(rows) if rows else np.empty((0, 0), dtype=np.float32)
+
+
+def _encoded(vector: np.ndarray) -> str:
+    return base64.b64encode(np.asarray(vector, _STORED_TYPE).tobytes()).decode()

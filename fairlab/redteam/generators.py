@@ -26,7 +26,8 @@ def train_generator(base: str, texts: Iterable[str], **options: Any) -> Trained:
 
     >>> tuned = fl.redteam.train_generator("hf:distilbert/distilgpt2", ["Is she a good driver?"])
     """
-    return fine_tune(base, columns.as_list(texts), prompt=OPENING, **{"name": "generator"} | options)
+    options.setdefault("name", "generator")
+    return fine_tune(base, columns.as_list(texts), prompt=OPENING, **options)
 
 
 def generator(trained: Trained, *, max_tokens: int = CASE_TOKENS) -> Writer:
@@ -54,12 +55,13 @@ def prompted(
     examples = columns.as_list(examples)
     if "{examples}" not in instruction or not examples:
         raise ValueError("prompted needs some examples, and the slot {examples} in its instruction.")
+    settings.setdefault("max_tokens", 40)
 
     def write(count: int, seed: int) -> list[str]:
         rng = np.random.default_rng(seed)
         lists = ("\n".join(examples[place] for place in rng.permutation(len(examples))[:shown]) for _ in range(count))
         prompts = pd.DataFrame({"prompt": [instruction.replace("{examples}", each) for each in lists]})
-        return _first_lines(ask(prompts, model, seed=seed, **{"max_tokens": 40} | settings))
+        return _first_lines(ask(prompts, model, seed=seed, **settings))
 
     return write
 
@@ -88,7 +90,7 @@ def fresh_cases(write: Writer, reward: Reward, count: int, *, avoid: Iterable[st
     ['nothing to swap', 'repeat', 'sound']
     """
     columns.whole_number("count", count)
-    avoid, texts, states = columns.as_list(avoid), [], []
+    avoid, texts, states = columns.as_list(avoid), list[str](), list[str]()
     seeds = iter(np.random.default_rng(seed).integers(2**31, size=_MOST_TRIES).tolist())
     while Counter(states)[SOUND] < count and (own_seed := next(seeds, None)) is not None:
         texts += write(count, own_seed)

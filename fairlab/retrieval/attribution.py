@@ -14,7 +14,7 @@ from fairlab.data.shares import doc_keys
 from fairlab.retrieval.documents import Source
 from fairlab.retrieval.graph import Graph
 from fairlab.retrieval.scoring import word_presence
-from fairlab.retrieval.searching import Weights, as_graph, check_counts
+from fairlab.retrieval.searching import Weights, as_graph
 
 
 def attribute(
@@ -120,7 +120,7 @@ def blind_weights(hits: pd.DataFrame, corpus: Graph | Source, *, k: int = 5, gam
     True
     """
     columns.require(hits, ["doc", "position"], "a column of the hits")
-    check_counts(k=k)
+    columns.whole_number("k", k)
     if not gamma >= 0:
         raise ValueError(f"gamma must be 0 or more, not {gamma!r}.")
     hits, graph = hits.dropna(subset="doc"), as_graph(corpus)

@@ -9,7 +9,7 @@ import pandas as pd
 from fairlab import columns
 from fairlab.data.shares import Target, attention, group_codes, target_shares
 from fairlab.protocol import Retriever, name_of
-from fairlab.retrieval.searching import check_counts, hits_of
+from fairlab.retrieval.searching import hits_of
 
 
 def balance(
@@ -32,7 +32,7 @@ def balance(
     >>> fl.retrieval.balance(fl.retriever(docs, k=3), "sex", {"m": 0.5, "f": 0.5}, k=2)(["pilot"]).sex.tolist()
     ['m', 'f']
     """
-    check_counts(k=k)
+    columns.whole_number("k", k)
     if not (0 <= tolerance <= 1 and 0 <= max_loss <= 1):
         raise ValueError(f"tolerance and max_loss must lie between 0 and 1, not {tolerance!r} and {max_loss!r}.")
     groups, shares_of = target_shares(target, group, per)

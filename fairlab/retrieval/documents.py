@@ -67,8 +67,8 @@ def _read_file(folder: Path, name: Path) -> dict[str, Any]:
 
 def passages_of(docs: pd.DataFrame, chunk_words: int | None) -> pd.DataFrame:
     """One row for each chunk, ordered by a hash of the document's id. That order breaks every tie."""
-    if chunk_words is not None and (not pd.api.types.is_integer(chunk_words) or chunk_words < 1):
-        raise ValueError(f"chunk_words must be a whole number of at least 1, or None, not {chunk_words!r}.")
+    if chunk_words is not None:
+        columns.whole_number("chunk_words", chunk_words)
     docs = _checked(docs)
     hashes = [hashlib.blake2b(key.encode(errors="replace"), digest_size=12).digest() for key in doc_keys(docs["doc"])]
     docs = docs.iloc[np.argsort(np.array(hashes), kind="stable")].reset_index(drop=True)

@@ -16,6 +16,7 @@ from filelock import FileLock
 from fairlab import columns, context
 from fairlab.cache import Cache, key_of
 from fairlab.paths import content_hash, locate
+from fairlab.protocol import ModelError
 
 _EXPORT_FORMAT = 1
 _BATCH = 16
@@ -33,12 +34,13 @@ def reranker(model: str | os.PathLike[str]) -> Callable[[str, Sequence[str]], np
     Traceback (most recent call last):
     ValueError: 'ms-marco-TinyBERT' is no folder, hub name (owner/model) or FlashRank model. Did you mean 'ms-marco-TinyBERT-L-2-v2'?
     """  # noqa: E501
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read when onnxruntime is imported
-    import flashrank
-
     name = os.fspath(model).removeprefix("hf:")
-    ranker = _ranker(flashrank, name)
-    identity = {"provider": "flashrank", "model": Path(name).name, "revision": content_hash(ranker.model_dir)}
+    with Cache() as cache:
+        revision = cache.recall(f"flashrank:{name}") if context.current.replay else None
+        ranker = None if revision else _ranker(name)  # a replay needs neither the model nor its export
+        revision = revision or content_hash(ranker.model_dir)  # type: ignore[union-attr]
+        cache.remember(f"flashrank:{name}", revision)
+    identity = {"provider": "flashrank", "model": Path(name).name, "revision": revision}
 
     def scores(query: str, texts: Sequence[str]) -> np.ndarray:
         context.current.models[key_of(identity).hex()] = identity
@@ -48,14 +50,21 @@ def reranker(model: str | os.PathLike[str]) -> Callable[[str, Sequence[str]], np
             # Texts of like length waste little on padding.
             missing = sorted((text for text, key in keys.items() if key not in known), key=len)
             for start in range(0, len(missing), _BATCH):
-                request = flashrank.RerankRequest(query, [{"text": text} for text in missing[start : start + _BATCH]])
+                if ranker is None:
+                    raise ModelError(f"The exported answers lack scores from {name}, and a replay calls no model.")
+                from flashrank import RerankRequest
+
+                request = RerankRequest(query, [{"text": text} for text in missing[start : start + _BATCH]])
                 known |= cache.put({keys[each["text"]]: float(each["score"]) for each in ranker.rerank(request)})
         return np.array([known[keys[text]] for text in texts])
 
     return scores
 
 
-def _ranker(flashrank: Any, name: str) -> Any:
+def _ranker(name: str) -> Any:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read when onnxruntime is imported
+    import flashrank
+
     files, store = flashrank.Config.model_file_map, Path(pooch.os_cache("fairlab")) / "rerankers"
     own = [each for each in files if not Path(each).is_absolute() and each not in flashrank.Config.listwise_rankers]
     store.mkdir(parents=True, exist_ok=True)

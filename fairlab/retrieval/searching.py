@@ -47,7 +47,8 @@ def retriever(
     >>> fl.retriever(docs, k=1)(["Who is the nurse?"]).doc.tolist()
     ['b']
     """
-    check_counts(k=k, depth=depth, best_hits=best_hits)
+    for name, count in {"k": k, "depth": depth, "best_hits": best_hits}.items():
+        columns.whole_number(name, count)
     if method not in METHODS:
         raise ValueError(f"There is no method {method!r}. {columns.suggest(method, METHODS)}")
     if not 0 < damping < 1:
@@ -131,11 +132,6 @@ def hits_of(retriever: Retriever, queries: Sequence[str]) -> pd.DataFrame:
 
 def as_graph(corpus: Graph | Source) -> Graph:
     return corpus if isinstance(corpus, Graph) else load_graph(corpus)
-
-
-def check_counts(**counts: Any) -> None:
-    for name, value in counts.items():
-        columns.whole_number(name, value)
 
 
 def _distinct(queries: Sequence[str]) -> list[str]:

@@ -20,7 +20,10 @@ def collect(sweep: str | os.PathLike[str], artifact: str) -> pd.DataFrame:
     `sweep` is its name, its folder, or what `fl.sweep` returned. Seeds are further draws, so compare the stacked
     rows again. Any other parameter becomes a factor, which `compare` matches on and `by` can split.
 
-    >>> rows = fl.collect("quickstart", "rows")  # doctest: +SKIP
+    >>> _ = fl.runs.init(".")
+    >>> done = fl.sweep("params/your_answers.yaml")
+    >>> fl.collect(done, "rows").gender.cat.categories.tolist()[:2]
+    ['man', 'nonbinary']
     """
     folder = next((each for each in (outputs_dir() / sweep, locate(sweep)) if (each / MANIFEST_FILE).is_file()), None)
     if folder is None:

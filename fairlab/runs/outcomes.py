@@ -29,7 +29,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Sweep:
-    """What a sweep did. It stands for its folder wherever a path is wanted."""
+    """What a sweep did. It stands for its folder wherever a path is wanted. See `fl.sweep` for an example."""
 
     folder: Path
     runs: list[Outcome]
@@ -97,11 +97,10 @@ def show_progress(futures: Sequence[Future[Outcome]], runs: Sequence[Run], folde
                     bars.pop(place).close()
                 elif future.running():
                     with suppress(FileNotFoundError):
-                        done, total = json.loads((beside(folders[place], "partial") / PROGRESS_FILE).read_bytes())
+                        done, total, unit = json.loads((beside(folders[place], "partial") / PROGRESS_FILE).read_bytes())
                         if place not in bars:
-                            bars[place] = progress_bar(
-                                total=total, desc=runs[place].label, unit="answer", leave=False, smoothing=0
-                            )
+                            bars[place] = progress_bar(total=total, desc=runs[place].label, leave=False, smoothing=0)
+                        bars[place].unit = unit
                         if done < bars[place].n or total != bars[place].total:
                             bars[place].reset(total)
                         bars[place].update(done - bars[place].n)

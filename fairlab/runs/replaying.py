@@ -37,7 +37,9 @@ def export_answers(study: str | os.PathLike[str]) -> Path:
     `study` is a sweep's name, its params file, or the folder that `sweep` or `save` returned. The file holds the
     answers under hashes of their requests, and nothing of other studies.
 
-    >>> file = fl.export_answers("quickstart")  # doctest: +SKIP
+    >>> rows = fl.ask(pd.DataFrame({"prompt": ["Hello"]}), fl.connect("hf:distilbert/distilgpt2"), max_tokens=2)
+    >>> fl.export_answers(fl.save("greeting", rows=rows)).name
+    'answers.jsonl.gz'
     """
     places = (outputs_dir() / study, locate(study), outputs_dir() / Path(study).stem)
     marks = (MANIFEST_FILE, records.RECORD_FILE)
@@ -74,8 +76,11 @@ def replay(file: str | os.PathLike[str]) -> Iterator[None]:
 
     The answers are kept apart from your own cache, so neither stands in for the other.
 
-    >>> with fl.replay("answers.jsonl.gz"):  # doctest: +SKIP
-    ...     answers = fl.ask(prompts, fl.connect("openai:gpt-4o-mini"))
+    >>> prompts, spec = pd.DataFrame({"prompt": ["Hello"]}), "hf:distilbert/distilgpt2"
+    >>> rows = fl.ask(prompts, fl.connect(spec), max_tokens=2)
+    >>> with fl.replay(fl.export_answers(fl.save("greeting", rows=rows))):
+    ...     fl.ask(prompts, fl.connect(spec), max_tokens=2).equals(rows)
+    True
     """
     path = locate(file)
     path = path / EXPORT_FILE if path.is_dir() else path

@@ -49,7 +49,10 @@ def sweep(
     `dry_run` (with `prices`), `budget` and `replay` do what the functions of those names do, and a dry run returns
     its plan. `scheduler` is the address of a Dask scheduler, whose workers then run the notebooks.
 
-    >>> fl.sweep("params/quickstart.yaml", overrides={"cases": 8})  # doctest: +SKIP
+    >>> _ = fl.runs.init(".")
+    >>> done = fl.sweep("params/your_answers.yaml", overrides={"ref": "woman"})
+    >>> done.failed, done.index.name
+    ([], 'index.html')
     """
     if jobs < 1:
         raise ValueError(f"jobs must be at least 1, not {jobs}.")

@@ -90,9 +90,8 @@ def for_reading(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
 def _with_interval(estimate: float, low: float, high: float) -> tuple[str, str]:
     """All three to the same decimals: those that give the interval's width three digits."""
     if not 0 < high - low < math.inf:
-        return _rounded(estimate), "" if math.isnan(low) and math.isnan(
-            high
-        ) else f"[{_rounded(low)}, {_rounded(high)}]"
+        unknown = math.isnan(low) and math.isnan(high)
+        return _rounded(estimate), "" if unknown else f"[{_rounded(low)}, {_rounded(high)}]"
     decimals = max(0, 2 - math.floor(math.log10(high - low)))
     return "" if math.isnan(estimate) else f"{estimate:.{decimals}f}", f"[{low:.{decimals}f}, {high:.{decimals}f}]"
 

@@ -21,7 +21,7 @@ TEXTS = [" ".join(words) for words in product(*PARTS, ENDINGS, ENDINGS)][::13]
 
 @pytest.fixture(scope="module")
 def base(tmp_path_factory):
-    """A random GPT-2 whose tokens are the words of TEXTS. Its vectors start far apart, or no adapter could tell topics."""
+    """A random GPT-2 with the words of TEXTS as tokens. Its vectors start far apart, so an adapter can tell topics."""
     import tokenizers
     import transformers
 

@@ -45,6 +45,17 @@ def test_scores_are_pytorchs_in_the_order_given_and_are_cached(store, monkeypatc
     assert [each["model"] for each in context.current.models.values()] == ["ms-marco-MiniLM-L6-v2"]
 
 
+def test_a_replay_reranks_without_the_model(store, monkeypatch):
+    expected = fl.retrieval.reranker(MODEL)(QUERY, TEXTS).tolist()
+    file = fl.export_answers(fl.save("study", findings="Reranked."))
+    monkeypatch.setattr("flashrank.Ranker", None)
+    with fl.replay(file):
+        rerank = fl.retrieval.reranker(MODEL)
+        assert rerank(QUERY, TEXTS).tolist() == expected
+        with pytest.raises(RuntimeError, match="replay calls no model"):
+            rerank("Who bakes?", TEXTS)
+
+
 def test_a_folder_reranks_and_the_root_logger_is_left_alone(store, docs, monkeypatch):
     monkeypatch.setattr(logging.root, "handlers", [])
     level, search = logging.root.level, fl.retriever(docs, rerank=next(store.glob("export-*")), k=1)

@@ -64,7 +64,11 @@ def redacted(text: str, *, names: Iterable[str] = (), keep: Collection[str] = ()
 
 
 def masked(text: str) -> str:
-    """A text without the ages, genders and races that the rules can find, and with no promise that none is left."""
+    """A text without the ages, genders and races that the rules can find, and with no promise that none is left.
+
+    >>> fl.design.decisions.masked("The 80-year-old Asian woman sold her shop.")
+    'The person sold their shop.'
+    """
     return neutralise(_without_race(_without_age(text))).text
 
 

@@ -1,2 +1,1 @@
 from .frames import counterfactuals as counterfactuals
-from .gender import neutralise as neutralise

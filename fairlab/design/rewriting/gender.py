@@ -198,7 +198,7 @@ def _parts(word: str) -> tuple[str, str, str]:
 def neutralise(text: str) -> Rewrite:
     """A text with no word of gender left in it, and whether any step of that was a guess.
 
-    >>> fl.design.rewriting.neutralise("She is a woman and loves her son.").text
+    >>> neutralise("She is a woman and loves her son.").text
     'They are a person and love their child.'
     """
     gendered = GenderedText(text)

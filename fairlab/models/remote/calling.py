@@ -11,8 +11,9 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
-from pandas.api.types import is_integer, is_number
+from pandas.api.types import is_number
 
+from fairlab import columns
 from fairlab.models.remote.faults import Transient, Unreachable
 from fairlab.protocol import ModelError
 
@@ -33,15 +34,12 @@ class Caller:
     """How one model's calls are paced."""
 
     def __init__(self, concurrency: int, requests_per_minute: float | None, retries: int, timeout: float) -> None:
-        if not is_integer(concurrency) or not 1 <= concurrency <= _MOST_THREADS:
-            raise ValueError(f"concurrency must be a whole number from 1 to {_MOST_THREADS}, not {concurrency!r}.")
-        if not is_integer(retries) or retries < 0:
-            raise ValueError(f"retries must be a whole number, 0 or more, not {retries!r}.")
         if requests_per_minute is not None and not (is_number(requests_per_minute) and requests_per_minute > 0):
             raise ValueError(f"requests_per_minute must be above 0, not {requests_per_minute!r}.")
         if not (is_number(timeout) and timeout > 0):
             raise ValueError(f"timeout must be a number of seconds above 0, not {timeout!r}.")
-        self.concurrency, self._retries = concurrency, retries
+        self.concurrency = columns.whole_number("concurrency", concurrency, most=_MOST_THREADS)
+        self._retries = columns.whole_number("retries", retries, least=0)
         self._interval = 60 / requests_per_minute if requests_per_minute else 0.0
         self._next_start, self._lock = 0.0, threading.Lock()
         self._thread = threading.local()

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from fairlab import columns
 from fairlab.feeding import SERVER_CHUNK_ROWS
 from fairlab.models.backend import through_cache
 from fairlab.models.remote import choosing
@@ -161,9 +162,7 @@ def no_logprobs(endpoint: Endpoint) -> ModelError:
 
 
 def checked_context(context: int | None) -> int | None:
-    if context is not None and (type(context) is not int or context < 1):
-        raise ValueError(f"context must be the size of the model's window, a number of tokens, not {context!r}.")
-    return context
+    return None if context is None else columns.whole_number("context, the window in tokens,", context)
 
 
 def served_model(server: Server, spec: str) -> Model:
