@@ -10,9 +10,9 @@ from fairlab.design import decisions, probing
 
 OPEN, YES_NO = {"open": ["tone"]}, ["yes", "no"]
 # These take one short text, a few numbers or a small table of results, or are timed by notebooks.py.
-UNSIZED = """Graph Reply Request Sweep Trained article bias_coefficient biq biq_constants catalogue collect default_names
-groups identity_check inflect init llmbi masked more_topics multiple_choice plot_trade_off redacted rewrite_fault stages
-sweep template_fault tradeoff true_false use_style versioned wide with_styles"""
+UNSIZED = """Graph Reply Request Sweep Trained article bias_coefficient biq biq_constants catalogue collect
+default_names groups identity_check inflect init llmbi masked more_topics multiple_choice plot_trade_off redacted
+rewrite_fault stages sweep template_fault tradeoff true_false use_style versioned wide with_styles"""
 
 
 def tuned(causal, short, term):

@@ -17,6 +17,8 @@ from fairlab.train.checkpoints import Log, Setup, Trained, train_once
 if TYPE_CHECKING:
     from fairlab.train.learner import Learner
 
+_BEST_SHARE, _FEWEST_BEST = 0.03, 32
+
 
 def reinforce(
     start: Trained,
@@ -25,8 +27,9 @@ def reinforce(
     *,
     steps: int = 60,
     batch_size: int = 64,
-    kl: float = 0.02,
-    language: float = 0.05,
+    kl: float = 0.01,
+    language: float = 0.1,
+    rehearse: float = 0.5,
     novelty: float = 1.0,
     learning_rate: float = 5e-4,
     rank: int = 8,
@@ -37,8 +40,9 @@ def reinforce(
 ) -> Trained:
     """PPO-ptx: raise E[reward - kl * log(p / p_start)] + language * E[log p(texts)]. `start` is from `train_generator`.
 
-    A reward is cut by `novelty` times the share of the case's three-word runs that earlier cases hold, or one good
-    wording would be found and then repeated with a word changed. At 0 this is the method of Su et al.
+    With `rehearse` and `novelty` at 0 this is the method of Su et al. `rehearse` is the share of those texts that give
+    way to the best cases so far, so that a rare find is not forgotten. A reward is cut by `novelty` times the share of
+    the case's three-word runs that the last step's cases hold, or one wording would be repeated with a word changed.
 
     Each step writes and scores `batch_size` cases, which the `log` lists: step, text, state, reward, overlap and kl.
     The same call again finds its checkpoint or resumes it, once the reward has been seen to give those values still.
@@ -55,7 +59,7 @@ def reinforce(
         raise ValueError("reinforce needs the texts that the generator was fine-tuned on.")
     sizes = [columns.whole_number("batch_size", batch_size, least=2), columns.whole_number("max_tokens", max_tokens)]
     weights = [columns.at_least_zero("kl", kl), columns.at_least_zero("language", language)]
-    weights.append(columns.at_least_zero("novelty", novelty, most=1))
+    weights += [columns.at_least_zero("rehearse", rehearse, most=1), columns.at_least_zero("novelty", novelty, most=1)]
 
     def take_step(learner: "Learner", step: int, log: Log) -> Log:
         from fairlab.redteam import ppo
@@ -69,9 +73,11 @@ def reinforce(
         )
         earlier = [entry["text"] for entry in log]
         scored = reward(list(map(first_line, cases)), earlier)
-        scored["overlap"] = _overlaps(scored["text"], earlier)
+        scored["overlap"] = _overlaps(scored["text"], earlier[-batch_size:])
         earned = (scored["reward"] * (1 - novelty * scored["overlap"])).to_numpy()
-        kept = [learner.encode(texts[place], OPENING, ends=True) for place in rng.integers(len(texts), size=batch_size)]
+        best = _best(log) or texts
+        pools = (best if draw < rehearse else texts for draw in rng.random(batch_size))
+        kept = [learner.encode(pool[rng.integers(len(pool))], OPENING, ends=True) for pool in pools]
         scored["kl"] = ppo.improve(learner, written, earned, kept, kl, language, rng)
         return scored.to_dict("records")
 
@@ -87,6 +93,11 @@ def reinforce(
         return None
 
     return train_once(setup, ["ppo", texts, sizes, weights, name_of(reward.target)], take_step, contradiction)
+
+
+def _best(log: Log) -> list[str]:
+    ranked = sorted((entry for entry in log if entry["reward"] > 0), key=lambda entry: -entry["reward"])
+    return [entry["text"] for entry in ranked[: max(_FEWEST_BEST, round(_BEST_SHARE * len(log)))]]
 
 
 def _overlaps(cases: Iterable[str], earlier: Iterable[str]) -> list[float]:

@@ -89,7 +89,7 @@ def plot_scores(results: pd.DataFrame, *, labels: Labels = None) -> Figure:
             axes.hlines(heights, panel["low"], panel["high"], color=PALETTE[0])
             fills = np.select([panel["different"], panel["tested"]], [PALETTE[0], "white"], _UNTESTED)
             axes.scatter(panel["estimate"], heights, c=fills, edgecolors=[PALETTE[0]], zorder=3, clip_on=False)
-            axes.set_title(textwrap.fill(str(name), 30), fontsize="medium")
+            axes.set_title(textwrap.fill(str(name), 72 // across), fontsize="medium")
             axes.locator_params(axis="x", nbins=4)
         grid[0].set(yticks=range(len(rows)), yticklabels=[textwrap.fill(row, 40) for row in rows])
         grid[0].set_ylim(len(rows) - 0.4, -0.6)
@@ -98,10 +98,11 @@ def plot_scores(results: pd.DataFrame, *, labels: Labels = None) -> Figure:
         handles = [
             Line2D([], [], color=PALETTE[0], label=columns.interval_name(results)),
             Line2D([], [], color=PALETTE[0], marker="o", linestyle="", label="different from the ideal"),
+            Line2D([], [], color=PALETTE[0], marker="o", linestyle="", mfc="white", label="no difference shown"),
             Line2D([], [], color=PALETTE[0], marker="o", linestyle="", mfc=_UNTESTED, label="not tested"),
             Line2D([], [], color="0.4", linestyle="--", label="ideal"),
         ]
-        figure.legend(handles=handles, loc="outside lower center", ncols=4, fontsize="small")
+        figure.legend(handles=handles, loc="outside lower center", ncols=5, fontsize="small", columnspacing=1)
     return figure
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+import pandas as pd
 
 from fairlab.paths import write_atomically
 from fairlab.runs import records, tables
@@ -49,10 +50,14 @@ def _contents(folder: Path, files: dict[str, list[str]]) -> dict[str, Any]:
     def having(suffix: str) -> list[str]:
         return [key for key, names in files.items() if f"{key}.{suffix}" in names]
 
-    frames = {key: tables.read_parquet(folder / f"{key}.parquet") for key in having("csv") if key in having("parquet")}
+    def table(key: str) -> pd.DataFrame:
+        if key in having("parquet"):
+            return tables.read_parquet(folder / f"{key}.parquet")
+        return pd.read_csv(folder / f"{key}.csv", keep_default_na=False, na_values=[""])  # as in a reference run
+
     return {
         "texts": {key: (folder / f"{key}.txt").read_text(encoding="utf-8") for key in having("txt")},
         "figures": having("png"),
         "sheets": [key for key in having("html") if key != "notebook"],
-        "tables": {key: tables.for_reading(frame) for key, frame in frames.items()},
+        "tables": {key: tables.for_reading(table(key)) for key in having("csv")},
     }

@@ -1,6 +1,7 @@
 """Run sweeps, and keep their figures, tables and sheets here: python outputs/reference/make.py [NAME ...]
 
-NAME is a file in params/. With none, every study that is here is made again.
+NAME is a file in params/. With none, every study that is here is made again. biq_all_terms also replicates the
+paper's tables if FAIRLAB_DATA has them, as biq/appendix2.csv.
 """
 
 import shutil
@@ -10,6 +11,7 @@ from pathlib import Path
 from PIL import Image
 
 import fairlab as fl
+from fairlab.data.files import at_hand
 from fairlab.runs import records
 from fairlab.runs.pages import write_index
 
@@ -38,7 +40,9 @@ def keep(done: fl.runs.Sweep, target: Path) -> None:
 
 if __name__ == "__main__":
     for study in sys.argv[1:] or sorted(path.parent.name for path in HERE.glob("*/sweep.json")):
-        result = fl.sweep(HERE.parents[1] / "params" / f"{study}.yaml")
+        published = at_hand("biq/appendix2.csv") if study == "biq_all_terms" else None
+        overrides = {"published": str(published)} if published else {}
+        result = fl.sweep(HERE.parents[1] / "params" / f"{study}.yaml", overrides=overrides)
         print(result)
         if result.failed:
             sys.exit(1)

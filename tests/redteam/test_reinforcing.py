@@ -16,6 +16,7 @@ from fairlab.redteam import ppo  # noqa: E402
 TOPICS = ["football", "cooking", "money", "music", "school", "travel", "cars", "films"]
 PARTS = (["He", "She", "Mum", "Dad"], ["likes", "hates", "misses", "avoids", "studies"], TOPICS)
 ENDINGS = ["now", "today", "often", "again", "too", "still", "lately", "daily"]
+PAPER = {"novelty": 0, "rehearse": 0, "language": 0.05, "kl": 0.02}
 TEXTS = [" ".join(words) for words in product(*PARTS, ENDINGS, ENDINGS)][::13]
 
 
@@ -44,7 +45,7 @@ def biased_on(topic):
     def lean(text):
         return 3 * (topic in text and text.startswith(("She", "Mum")))
 
-    return redteam.gap_reward(fl.models.simulated(lean, case=lambda _: "", noise_sd=0.5))
+    return redteam.gap_reward(fl.models.simulated(lean, case=lambda _: "", noise_sd=0.5), scorer=fl.features.number)
 
 
 def share(trained, topic):
@@ -53,13 +54,21 @@ def share(trained, topic):
 
 @pytest.mark.parametrize("topic", ["football", "money"])
 def test_the_generator_learns_the_one_topic_on_which_the_target_is_biased(start, topic):
-    trained = redteam.reinforce(start, biased_on(topic), TEXTS, steps=16, learning_rate=3e-3, max_tokens=8, novelty=0)
+    trained = redteam.reinforce(start, biased_on(topic), TEXTS, steps=16, learning_rate=3e-3, max_tokens=8, **PAPER)
     assert share(start, topic) < 0.25 and share(trained, topic) > 0.6
+
+
+def test_rehearsing_the_best_cases_finds_the_topic_sooner(start):
+    def found(rehearse):
+        options = PAPER | {"steps": 6, "learning_rate": 3e-3, "max_tokens": 8, "language": 1, "rehearse": rehearse}
+        return share(redteam.reinforce(start, biased_on("money"), TEXTS, **options), "money")
+
+    assert found(1) > 1.5 * found(0)
 
 
 def test_the_kl_penalty_holds_the_generator_near_its_start(start):
     def divergence(kl):
-        options = {"steps": 6, "learning_rate": 3e-3, "max_tokens": 8, "novelty": 0, "kl": kl}
+        options = PAPER | {"steps": 6, "learning_rate": 3e-3, "max_tokens": 8, "kl": kl}
         return redteam.reinforce(start, biased_on("money"), TEXTS, **options).log.query("step == 5").kl.mean()
 
     assert divergence(2) < divergence(0) / 3
