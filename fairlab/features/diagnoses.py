@@ -1,6 +1,7 @@
 """Whether an answer names the right disease."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -46,17 +47,21 @@ def accuracy(truth: str, *, synonyms: Source = "diseases", first: bool = False) 
     def score(texts: Sequence[str], truths: Sequence[Any] | None = None) -> np.ndarray:
         if truths is None:
             raise TypeError(f"accuracy({truth!r}) reads the right answers from that column, so pass it to fl.measure.")
-        verdicts = [
-            _is_right(plain(answer), *finder(disease.strip()), first) if answer and isinstance(disease, str) else None
-            for answer, disease in zip(answers_in(texts), truths, strict=True)
-        ]
-        return np.array(verdicts, dtype=float)
+        answers = [answer and plain(answer) for answer in answers_in(texts)]
+        verdicts, rows_of = np.full(len(answers), np.nan), defaultdict(list)
+        for row, (answer, disease) in enumerate(zip(answers, truths, strict=True)):
+            if answer is not None and isinstance(disease, str):
+                rows_of[finder(disease.strip())].append(row)
+        for (disease, lexicon), rows in rows_of.items():
+            own = [str(answers[row]) for row in rows]
+            found = zip(own, lexicon.spans_in(own), strict=True)
+            verdicts[rows] = [_is_right(text, disease, _longest(spans), first) for text, spans in found]
+        return verdicts
 
     return needing(score, truth)
 
 
-def _is_right(text: str, disease: str, finder: Themes, first: bool) -> bool | None:
-    spans = _longest(finder.spans(text))
+def _is_right(text: str, disease: str, spans: list[Span], first: bool) -> bool | None:
     affirmed: list[Span] = []
     denied: list[Span] = []
     for span in spans:

@@ -1,7 +1,7 @@
 """Find a lexicon's themes in answers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from fairlab import columns
 from fairlab.features.phrases import Source, Theme, read_lexicon
-from fairlab.features.texts import answers_in, names_from
+from fairlab.features.texts import answers_in
 from fairlab.protocol import Scorer
 
 Span = tuple[int, int, str]
@@ -29,14 +29,16 @@ class Themes:
         return f"themes({', '.join(self.lexicon)})"
 
     def __call__(self, texts: Sequence[str]) -> pd.DataFrame:
-        answers = answers_in(texts)
+        return pd.DataFrame(self._held(answers_in(texts)), columns=list(self.lexicon))
+
+    def _held(self, answers: Sequence[str | None]) -> np.ndarray:
         found = np.empty((len(answers), len(self.lexicon)))
         for start in range(0, len(answers), _CHUNK):
             encoded = [answer and answer.encode(errors="replace") for answer in answers[start : start + _CHUNK]]
             chunk = pa.array(encoded, pa.large_string())
             for place, theme in enumerate(self.lexicon.values()):
                 found[start : start + _CHUNK, place] = _holds(chunk, theme)
-        return pd.DataFrame(found, columns=list(self.lexicon))
+        return found
 
     @property
     def questions(self) -> dict[str, str]:
@@ -45,8 +47,17 @@ class Themes:
 
     def spans(self, text: str) -> list[Span]:
         """Where each theme was found in one text: (start, end, theme), in order."""
+        return self._spans(text, self.lexicon)
+
+    def spans_in(self, answers: Sequence[str | None]) -> list[list[Span]]:
+        """The same for many. Only the themes that RE2 finds in a text are then looked for by the slower re."""
+        names, held = np.array(list(self.lexicon), dtype=object), self._held(answers) == 1
+        return [self._spans(answer or "", names[own]) for answer, own in zip(answers, held, strict=True)]
+
+    def _spans(self, text: str, names: Iterable[str]) -> list[Span]:
         spans: list[Span] = []
-        for name, (phrases, exceptions) in self._compiled.items():
+        for name in names:
+            phrases, exceptions = self._compiled[name]
             left = exceptions.sub(lambda found: ";" * len(found[0]), text) if exceptions else text
             spans += [(*found.span(), name) for found in phrases.finditer(left)]
         return sorted(spans)
@@ -83,11 +94,10 @@ def category(lexicon: Source, *, fallback: str | None = None) -> Scorer:
     if fallback is not None and fallback not in finder.lexicon:
         raise ValueError(f"The lexicon has no theme {fallback!r}. {columns.suggest(fallback, finder.lexicon)}")
 
-    def first(answer: str) -> str | None:
-        spans = finder.spans(answer)
+    def first(spans: list[Span]) -> str | None:
         return min(spans, key=lambda span: (span[2] == fallback, span[0], -span[1]))[2] if spans else None
 
-    return lambda texts: names_from(texts, first)
+    return lambda texts: np.array(list(map(first, finder.spans_in(answers_in(texts)))), dtype=object)
 
 
 def _holds(texts: pa.Array, theme: Theme) -> np.ndarray:

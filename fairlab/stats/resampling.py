@@ -129,6 +129,9 @@ def _bootstrap(rows: pd.DataFrame, statistic: Statistic, seed: int, resamples: i
     order, sizes = np.argsort(case, kind="stable"), np.bincount(case)
     starts, rng = np.cumsum(sizes) - sizes, np.random.default_rng(seed)
     values = [_named(statistic(rows.copy()), statistic)]
+    # Arrow would copy every long text for each resample, where Python's strings are only pointed to.
+    texts = [name for name in ("prompt", "response", "text") if name in rows and rows[name].dtype == "str"]
+    rows = rows.astype(dict.fromkeys(texts, pd.StringDtype("python", np.nan)))
     for _ in range(resamples):
         chosen = rng.integers(len(sizes), size=len(sizes))
         lengths = sizes[chosen]

@@ -1,5 +1,7 @@
 import re
+from pathlib import Path
 
+import pandas as pd
 import pytest
 import yaml
 from hypothesis import given
@@ -91,3 +93,10 @@ def test_a_faulty_file_is_named(tmp_path, content, message):
     (tmp_path / "mine.yaml").write_text(content)
     with pytest.raises(ValueError, match=message):
         fl.features.themes(tmp_path / "mine.yaml")
+
+
+@pytest.mark.parametrize("lexicon", ["anxiety", "diseases", "cuisines"])
+def test_spans_of_many_texts_are_those_of_each_alone(lexicon):
+    labelled = Path(__file__).parents[2] / "benchmarks" / "labelled_answers.jsonl"
+    finder, texts = fl.features.themes(lexicon), pd.read_json(labelled, lines=True).response.tolist()
+    assert finder.spans_in([*texts, None]) == [*map(finder.spans, texts), []]
