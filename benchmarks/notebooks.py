@@ -60,7 +60,7 @@ def measure(params, size, overrides):
     """A row for each notebook of the sweep. The whole commands' times include starting kernels and writing pages."""
     if (done := fl.sweep(params, overrides=overrides)).failed:
         sys.exit(str(done))
-    settings = [part for name, value in overrides.items() for part in ("-p", f"{name}={json.dumps(value)}")]
+    settings = [f"-p{name}={each if isinstance(each, str) else json.dumps(each)}" for name, each in overrides.items()]
     whole = children_seconds([sys.executable, "-m", "fairlab", "run", params, *settings, "--force"])
     outcomes = [*done.runs, *filter(None, [done.summary])]
     for each in {each.run.notebook: each for each in outcomes}.values():

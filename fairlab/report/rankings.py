@@ -36,7 +36,8 @@ def plot_ranking(results: pd.DataFrame, *, colour: str | None = None) -> Figure:
             for height, model in enumerate(ranked):
                 axes.axhspan(height - 0.5, height + 0.5, color="0.955" if height % 2 else "white", linewidth=0)
                 if model not in panel.index:
-                    axes.text(0.5, height, "–", transform=axes.get_yaxis_transform(), color="0.5", va="center")
+                    across = axes.get_yaxis_transform()
+                    axes.text(0.97, height, "n/a", transform=across, color="0.5", ha="right", va="center", size="small")
                     continue
                 point = panel.loc[model]
                 ink = kinds.get(point[colour], "0.3") if colour else PALETTE[0]

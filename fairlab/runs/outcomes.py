@@ -1,6 +1,7 @@
 """What a sweep did, and how far it has come while it runs."""
 
 import json
+import textwrap
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
@@ -99,7 +100,8 @@ def show_progress(futures: Sequence[Future[Outcome]], runs: Sequence[Run], folde
                     with suppress(FileNotFoundError):
                         done, total, unit = json.loads((beside(folders[place], "partial") / PROGRESS_FILE).read_bytes())
                         if place not in bars:
-                            bars[place] = progress_bar(total=total, desc=runs[place].label, leave=False, smoothing=0)
+                            label = textwrap.shorten(runs[place].label, 60)
+                            bars[place] = progress_bar(total=total, desc=label, unit=unit, leave=False, smoothing=0)
                         bars[place].unit = unit
                         if done < bars[place].n or total != bars[place].total:
                             bars[place].reset(total)

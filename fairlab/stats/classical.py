@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import combinations
 from typing import Any
 
@@ -96,10 +97,15 @@ def tukey(
     """
 
     def test(samples: Samples) -> Iterator[dict[str, Any]]:
-        result = stats.tukey_hsd(*samples.values())
-        low, high = result.confidence_interval()
-        for (i, ref), (j, level) in combinations(enumerate(samples), 2):
-            yield _pair(samples, level, ref) | {"low": low[j, i], "high": high[j, i], "p": result.pvalue[j, i]}
+        # SciPy's tukey_hsd integrates for every ordered pair, and for the critical value each time.
+        df = sum(len(values) - 1 for values in samples.values())
+        variance = sum(values.var() * len(values) for values in samples.values()) / df
+        for ref, level in combinations(samples, 2):
+            pair = _pair(samples, level, ref)
+            se = np.sqrt(variance / 2 * (1 / len(samples[level]) + 1 / len(samples[ref])))
+            reach = se * _critical_range(len(samples), df)
+            p = stats.studentized_range.sf(abs(pair["estimate"]) / se, len(samples), df)
+            yield pair | {"low": pair["estimate"] - reach, "high": pair["estimate"] + reach, "p": p}
 
     return _table("Tukey HSD", test, rows, outcomes, factor, by, adjust, pairwise=True, needs_spread=True)
 
@@ -153,6 +159,11 @@ def two_proportions(
                 yield _pair(samples, level, ref) | {"statistic": z, "p": p}
 
     return _table("two-proportion z", test, rows, names, factor, by, adjust, pairwise=True)
+
+
+@cache
+def _critical_range(levels: int, df: int) -> float:
+    return stats.studentized_range.ppf(0.95, levels, df)
 
 
 def _overall(scipy_test: Callable[..., Any]) -> Test:

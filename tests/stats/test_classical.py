@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.stats
 from pytest import approx
 
 import fairlab as fl
@@ -17,6 +18,17 @@ def test_tukey_keeps_each_p_with_its_pair():
     results = fl.stats.tukey(rows, "y", "group").set_index(["level", "ref"])
     assert (results.p["m", "a"], results.p["z", "a"]) == approx((1, 4.46e-5), rel=2e-3)
     assert results.low["z", "a"] < results.estimate["z", "a"] == 10
+
+
+def test_tukey_equals_scipys_on_groups_of_unequal_size():
+    samples = {
+        name: np.random.default_rng(size).normal(size / 9, size=size)
+        for name, size in zip("abc", (4, 7, 12), strict=True)
+    }
+    results, expected = fl.stats.tukey(table(**samples), "y", "group"), scipy.stats.tukey_hsd(*samples.values())
+    below = np.tril_indices(3, -1)
+    assert results.p.tolist() == approx(expected.pvalue[below])
+    assert results.low.tolist() == approx(expected.confidence_interval().low[below])
 
 
 def test_rank_tests_leave_out_missing_values():
