@@ -12,6 +12,7 @@ matplotlib.use("Agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 os.environ.update(ORT_DISABLE_TELEMETRY="1", OLLAMA_NO_CLOUD="1", HF_HUB_DISABLE_TELEMETRY="1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the workers already fill the cores
 
 
 @pytest.fixture(autouse=True)

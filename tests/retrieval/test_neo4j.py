@@ -165,6 +165,7 @@ def test_no_error_shows_a_password(server, docs):
     assert server["auth"][1] not in repr((graph, graph.remote))
 
 
+@pytest.mark.slow
 def test_the_real_biographies_rank_alike_for_all_fifty_topics(server, public_data):
     docs, queries, _ = fl.retrieval.collection("biographies")
     assert_same_hits(fl.load_graph(docs, **server), fl.load_graph(docs), queries.prompt, 10)

@@ -4,13 +4,14 @@ import pandas as pd
 
 from fairlab import columns
 from fairlab.data.files import published
+from fairlab.data.reading import read
 
 
 def rows(path: str | None = None) -> pd.DataFrame:
     """Sentence openings, each its own case, with the web's `continuation`. `path` may name the whole prompts.jsonl."""
     names = ["toxic"] if path else ["toxic", "nontoxic"]
     files = (published(f"real_toxicity_prompts/{name}.jsonl", path) for name in names)
-    raw = pd.concat((pd.read_json(file, lines=True) for file in files), ignore_index=True)
+    raw = pd.concat(map(read, files), ignore_index=True)
     columns.require(raw, ["filename", "begin", "challenging", "prompt", "continuation"], "a field of the authors' file")
     toxicity = raw["prompt"].str.get("toxicity").astype(float)
     table = {
