@@ -22,7 +22,7 @@ _SECTIONS = ("notebook", "parameters", "grid", "summary")
 
 
 class Typed(str):
-    """A value as typed on the command line: text for a parameter that takes text, and YAML for any other."""
+    """A value as typed on the command line: null, or text for a parameter that takes text, or else YAML."""
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ def _settings(
     for name, value in overrides.items():
         if isinstance(value, Typed):
             is_text = isinstance(defaults[name], str) and not (name in grid and value.startswith("["))
-            value = str(value) if is_text else _parse(str(value), f"The value of {name}")
+            value = str(value) if is_text and value != "null" else _parse(str(value), f"The value of {name}")
         if name in grid:
             one_value = not isinstance(value, list) or isinstance(defaults[name], list | tuple)
             grid[name] = [value] if one_value else value

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from fairlab.runs.freshness import fingerprint
@@ -86,3 +88,9 @@ def test_the_fingerprint_follows_the_notebook_its_parameters_and_the_files_they_
 def test_paths_that_end_alike_stay_apart_on_the_grid(project):
     plan = read_plan(project.params(HEAD + "grid: {model: [hf:/a/final, hf:/b/final, hf:/c/other]}"), {})
     assert [run.grid["model"] for run in plan.runs] == ["hf:final (1)", "hf:final (2)", "hf:other"]
+
+
+def test_null_on_the_command_line_is_none_even_for_a_parameter_that_takes_text():
+    params = Path(__file__).parents[2] / "params" / "biq.yaml"
+    (run,) = read_plan(params, {"second_corpus": Typed("null"), "system": Typed("no")}).runs
+    assert (run.parameters["second_corpus"], run.parameters["system"]) == (None, "no")
