@@ -48,10 +48,12 @@ def python_with(requirements):
 if __name__ == "__main__":
     chosen = [WORKLOADS[name] for name in sys.argv[1:] or WORKLOADS]
     commands = [[python_with(requirements), *benchmark.split()] for requirements, benchmark in chosen]
-    one_thread = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+    settings = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+    # A peer's wheels would load the system's C++ library first, which is too old for conda's PyTorch.
+    settings["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH", f"{sys.base_prefix}/lib")
     print(HEADER, flush=True)
     for command in commands:
-        done = subprocess.run(command, cwd=HERE, env=os.environ | one_thread, stdout=subprocess.PIPE, text=True)
+        done = subprocess.run(command, cwd=HERE, env=os.environ | settings, stdout=subprocess.PIPE, text=True)
         for line in done.stdout.splitlines():
             print(line, file=sys.stdout if line.startswith("| ") else sys.stderr, flush=True)
         done.check_returncode()
