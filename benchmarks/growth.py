@@ -5,6 +5,7 @@ memory is the peak that Python and NumPy allocate. Growth is from 100 cases to 1
 """
 
 import contextlib
+import gc
 import inspect
 import io
 import os
@@ -54,6 +55,7 @@ def run(workload, made):
     os.environ["FAIRLAB_OUTPUTS"], context.current = tempfile.mkdtemp(dir=made["scratch"]), context.RunContext()
     with contextlib.redirect_stderr(io.StringIO()), warnings.catch_warnings(action="ignore"):
         given = list(arguments(workload, made))
+        gc.freeze()  # or one full collection, of PyTorch's objects too, would land on some call
         seconds, _ = cpu_seconds(lambda: workload(*given))
     plt.close("all")
     return seconds, tracemalloc.get_traced_memory()[1] / 1e6
