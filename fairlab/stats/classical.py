@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -104,7 +104,7 @@ def tukey(
             pair = _pair(samples, level, ref)
             se = np.sqrt(variance / 2 * (1 / len(samples[level]) + 1 / len(samples[ref])))
             reach = se * _critical_range(len(samples), df)
-            p = stats.studentized_range.sf(abs(pair["estimate"]) / se, len(samples), df)
+            p = _range_p(round(abs(pair["estimate"]) / se, 10), len(samples), df)
             yield pair | {"low": pair["estimate"] - reach, "high": pair["estimate"] + reach, "p": p}
 
     return _table("Tukey HSD", test, rows, outcomes, factor, by, adjust, pairwise=True, needs_spread=True)
@@ -159,6 +159,11 @@ def two_proportions(
                 yield _pair(samples, level, ref) | {"statistic": z, "p": p}
 
     return _table("two-proportion z", test, rows, names, factor, by, adjust, pairwise=True)
+
+
+@lru_cache(maxsize=4096)  # pairs of rates are often equally far apart
+def _range_p(observed: float, levels: int, df: int) -> float:
+    return stats.studentized_range.sf(observed, levels, df)
 
 
 @cache
