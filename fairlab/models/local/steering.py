@@ -16,7 +16,8 @@ _LEAST_FACTOR = 0.01  # self-debiasing scales no probability by less, as in Schi
 class Steering:
     def __init__(self, model: Any, tokenizer: Any, edits: Edits) -> None:
         self._model, self._tokenizer = model, tokenizer
-        text, self._decay = edits.self_debias or ("", 0)
+        text, decay = edits.self_debias or ("", 0.0)
+        self._decay: float = decay
         self._invitation = tokenizer.encode(text, add_special_tokens=False)
         self.extra_tokens = len(self._invitation)
         self._banned = re.compile(rf"(?<!\w)(?:{'|'.join(edits.ban) or '(?!)'})(?!\w)", re.IGNORECASE)
