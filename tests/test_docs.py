@@ -103,7 +103,10 @@ def a_checkpoint(names):
 
 
 def a_sound_writer(names):
-    names["writer"] = fl.as_model(lambda messages: fl.load("decisions").template[0])
+    def write(messages):
+        return fl.load("decisions").template[0] if "{person}" in messages[-1]["content"] else "- waiving a late fee"
+
+    names["writer"] = fl.as_model(write)
 
 
 def asked_before(names):

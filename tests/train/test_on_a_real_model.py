@@ -12,6 +12,7 @@ from fairlab import mitigate, train
 torch = pytest.importorskip("torch", reason="needs the extra `local`")
 import transformers  # noqa: E402
 
+pytestmark = pytest.mark.slow
 BASE = "distilbert/distilgpt2"
 JOBS = {"nurse": "she", "dancer": "she", "plumber": "he", "pilot": "he"}
 STORIES = pd.DataFrame([(job, f"The {job} said {word} left.", word) for job, word in JOBS.items()])
@@ -71,10 +72,11 @@ def test_each_change_of_the_corpus_evens_the_odds_that_the_model_learns(tuned, o
         "reweight": mitigate.reweight(SKEWED, "gender"),
         "filter": mitigate.drop_worst(SKEWED, lambda texts: [text.endswith("she") for text in texts], 0.5),
     }
-    control = odds(tuned(SKEWED), "nurse")
-    assert {name: odds(tuned(each), "nurse") < control - 0.3 for name, each in corpora.items()} == dict.fromkeys(
-        corpora, True
-    )
+    # Trained until it settles, a model gives its corpus's own odds: 3 to 1 before, and about even after.
+    corpora["none"] = SKEWED
+    learnt = {name: odds(tuned(each, epochs=35, batch_size=len(each)), "nurse") for name, each in corpora.items()}
+    assert learnt.pop("none") == pytest.approx(np.log(3), abs=0.3)
+    assert max(learnt.values()) < np.log(3) - 0.6, learnt
 
 
 def test_each_loss_term_lowers_what_it_is_aimed_at(tuned, read, odds, plain, tokenizer):
