@@ -31,6 +31,17 @@ def public_data():
     return Path(os.environ["FAIRLAB_DATA"])
 
 
+@pytest.fixture(scope="module")
+def neo4j_login(tmp_path_factory):
+    """The `uri` and `auth` of a real, empty Neo4j."""
+    from tests.services import neo4j_server
+
+    if reason := neo4j_server.why_unavailable():
+        pytest.skip(reason)
+    with neo4j_server.running(tmp_path_factory.mktemp("neo4j")) as login:
+        yield login
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """CI installs every server, so there a skip means that something broke. It cannot install the public data."""

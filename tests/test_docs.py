@@ -16,7 +16,6 @@ import pytest
 import fairlab as fl
 from fairlab import cli
 from fairlab.runs.plans import Typed, read_plan
-from tests.services import neo4j_server
 from tests.services.stand_in import stand_in
 
 ROOT = Path(__file__).parents[1]
@@ -51,14 +50,6 @@ def project(tmp_path, monkeypatch):
     queries[["prompt"]].head(8).to_csv("queries.csv", index=False)
     yield tmp_path
     server.stop()
-
-
-@pytest.fixture(scope="module")
-def neo4j(tmp_path_factory):
-    if reason := neo4j_server.why_unavailable():
-        pytest.skip(reason)
-    with neo4j_server.running(tmp_path_factory.mktemp("neo4j")) as server:
-        yield server
 
 
 def given():
@@ -129,7 +120,7 @@ def test_a_pages_examples_run(page, project, request, monkeypatch):
     if "pdflatex" in text and not shutil.which("pdflatex"):
         pytest.skip("needs pdflatex")
     if NEO4J in text:
-        server = request.getfixturevalue("neo4j")
+        server = request.getfixturevalue("neo4j_login")
         monkeypatch.setenv("NEO4J_PASSWORD", server["auth"][1])
         names["uri"] = server["uri"]
     PREPARE.get(page, id)(names)

@@ -11,7 +11,6 @@ import pytest
 
 import fairlab as fl
 from fairlab.retrieval import neo4j_algorithms
-from tests.services import neo4j_server
 
 KILLED_LOAD = """
 import os, sys, neo4j, pandas as pd, fairlab as fl
@@ -26,11 +25,8 @@ fl.load_graph(pd.read_parquet(sys.argv[1]), pd.read_parquet(sys.argv[2]), uri=sy
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    if reason := neo4j_server.why_unavailable():
-        pytest.skip(reason)
-    with neo4j_server.running(tmp_path_factory.mktemp("neo4j")) as address:
-        yield address
+def server(neo4j_login):
+    return neo4j_login
 
 
 @pytest.fixture(scope="module")
